@@ -1,0 +1,2 @@
+const { runCommand } = await import("./cli/run.ts");
+Deno.exit(await runCommand(Deno.args));
