@@ -3,6 +3,7 @@ import { group } from "./command.ts";
 import { factoryCommands } from "./factory/commands.ts";
 import { gateCommands } from "./gates/commands.ts";
 import { lowerCommands, taskCommands } from "./loop/commands.ts";
+import { planCommands } from "./plan/commands.ts";
 import { reviewCommands } from "./review/commands.ts";
 import { setupCommands } from "./setup/commands.ts";
 
@@ -15,6 +16,7 @@ export const program = group({
     ...reviewCommands,
     ...anchorCommands,
     ...gateCommands,
+    ...planCommands,
     ...factoryCommands,
     ...lowerCommands,
   },

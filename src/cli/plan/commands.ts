@@ -1,0 +1,3 @@
+import type { Table } from "../command.ts";
+
+export const planCommands: Table = {};
