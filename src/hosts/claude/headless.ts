@@ -1,0 +1,43 @@
+import type { AgentRequest, Route } from "../../system/agent.ts";
+import { type Launch, withoutCredentials } from "../supervise.ts";
+import { claudeStream } from "./stream.ts";
+
+/** Left alone, the host retries a bad login or a spent quota for three minutes. */
+const SETTINGS = { disableAllHooks: true, env: { CLAUDE_CODE_MAX_RETRIES: "2" } };
+
+/** A config folder of its own hides the stored login, and the token never touches the disk. */
+const routed = ({ url, token, env }: Route, scratch: string) => ({
+  ...withoutCredentials(),
+  ...env,
+  CLAUDE_CONFIG_DIR: scratch,
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  DISABLE_AUTOUPDATER: "1",
+  ANTHROPIC_BASE_URL: url,
+  ANTHROPIC_AUTH_TOKEN: token,
+  ANTHROPIC_API_KEY: "",
+});
+
+/** `claude -p` with only the tools that read, and none of a project's settings or instructions. */
+export function claudeLaunch(
+  { model, schema, route, limits }: AgentRequest,
+  scratch: string,
+): Launch {
+  const option = (name: string, value: string | number | undefined) =>
+    value ? [`--${name}`, `${value}`] : [];
+  return {
+    argv: [
+      ...["claude", "-p", "--output-format", "stream-json", "--verbose"],
+      // Without these pieces, one endless reply would stay invisible to the byte cap.
+      "--include-partial-messages",
+      ...["--safe-mode", "--setting-sources", route ? "" : "user"],
+      ...["--settings", JSON.stringify(SETTINGS), "--strict-mcp-config"],
+      ...["--tools", "Read,Grep,Glob", "--permission-mode", "dontAsk", "--no-session-persistence"],
+      ...option("model", model),
+      ...option("max-turns", limits.turns),
+      ...option("max-budget-usd", limits.budgetUsd),
+      ...option("json-schema", schema && JSON.stringify(schema)),
+    ],
+    env: route ? routed(route, scratch) : {},
+    reader: claudeStream(),
+  };
+}
