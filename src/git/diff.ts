@@ -13,10 +13,16 @@ export interface Change {
 
 const STATUS: Record<string, Change["status"]> = { A: "added", D: "deleted", R: "renamed" };
 
-/** The files that differ between two trees, with renames found. */
-export async function changesBetween(repo: Repo, from: string, to: string): Promise<Change[]> {
+/** The files that differ between two trees. */
+export async function changesBetween(
+  repo: Repo,
+  from: string,
+  to: string,
+  { renames = true } = {},
+): Promise<Change[]> {
   if (from === to) return [];
-  const parts = fields(await treeGit(repo)(["diff-tree", "-r", "-z", "-M", "--raw", from, to]));
+  const compare = ["diff-tree", "-r", "-z", renames ? "-M" : "--no-renames", "--raw", from, to];
+  const parts = fields(await treeGit(repo)(compare));
   const changes: Change[] = [];
   for (let at = 0; at < parts.length;) {
     const [, mode = "", , , letter = ""] = parts[at++]?.split(" ") ?? [];
