@@ -1,0 +1,209 @@
+"""Records a test run for dualring: as a pytest plugin, or as a program that runs unittest."""
+
+import json
+import os
+import sys
+import threading
+
+# Taken out of the environment, so that a test which starts pytest itself reports nothing here.
+_REQUEST = os.environ.pop("DUALRING_TEST_REQUEST", None)
+REQUEST = {}
+if _REQUEST:
+    with open(_REQUEST, encoding="utf-8") as source:
+        REQUEST = json.load(source)
+
+tests = {}
+errors = []
+collected = []
+hits = {path: set() for path in REQUEST.get("coverage") or []}
+RANK = ["passed", "skipped", "expected-failure", "failed"]
+
+
+def record(file, name, outcome, message="", line=None):
+    """A test has several phases or subtests. The worst outcome stands."""
+    old = tests.get((file, name))
+    if old is None or RANK.index(outcome) > RANK.index(old["outcome"]):
+        tests[file, name] = dict(file=file, name=name, outcome=outcome, message=message, line=line)
+
+
+def trace(frame, event, _argument, real={}):
+    name = frame.f_code.co_filename
+    if name not in real:
+        real[name] = hits.get(os.path.realpath(name))
+    if real[name] is None:
+        return None
+    real[name].add(frame.f_lineno)
+    return trace
+
+
+def executable_lines(code):
+    import dis
+
+    lines = {line for _, line in dis.findlinestarts(code) if line}
+    for inner in code.co_consts:
+        if hasattr(inner, "co_code"):
+            lines |= executable_lines(inner)
+    return lines
+
+
+def coverage():
+    if not hits or sys.gettrace() is not trace:
+        return None
+    measured = {}
+    for path, ran in hits.items():
+        try:
+            with open(path, "rb") as source:
+                lines = executable_lines(compile(source.read(), path, "exec"))
+        except (OSError, SyntaxError, ValueError):
+            continue
+        measured[path] = dict(covered=sorted(lines & ran), missed=sorted(lines - ran))
+    return measured
+
+
+def write_report(finished, pid=os.getpid(), open=open):
+    if not REQUEST or os.getpid() != pid:
+        return
+    complete = finished and all(key in tests for key in collected)
+    report = dict(tests=list(tests.values()), errors=errors, complete=complete, coverage=coverage())
+    with open(REQUEST["report"], "w", encoding="utf-8") as target:
+        json.dump(report, target)
+
+
+if hits:
+    threading.settrace(trace)
+    sys.settrace(trace)
+
+
+class PytestRecorder:
+    def __init__(self, config):
+        self.root = str(getattr(config, "rootpath", None) or config.rootdir)
+
+    def key(self, nodeid):
+        file, _, name = nodeid.partition("::")
+        return os.path.normpath(os.path.join(self.root, file)), name
+
+    def pytest_collection_modifyitems(self, items):
+        if REQUEST.get("only") is not None:
+            wanted = {tuple(pair) for pair in REQUEST["only"]}
+            items[:] = [item for item in items if self.key(item.nodeid) in wanted]
+
+    def pytest_collection_finish(self, session):
+        collected.extend(self.key(item.nodeid) for item in session.items)
+
+    def pytest_collectreport(self, report):
+        if report.failed:
+            file = self.key(report.nodeid)[0] if report.nodeid else ""
+            errors.append(dict(file=file, message=self.failure(report)))
+
+    @staticmethod
+    def failure(report):
+        text = report.longreprtext
+        marked = [row[1:].strip() for row in text.splitlines() if row.startswith("E ")]
+        return "\n".join(marked[:12]) or text[-1500:]
+
+    def pytest_runtest_logreport(self, report):
+        line = report.location[1]
+        if report.failed or report.outcome == "rerun":
+            outcome, message = "failed", self.failure(report)
+        elif hasattr(report, "wasxfail"):
+            outcome, message = "expected-failure", str(report.wasxfail)
+        elif report.skipped:
+            reason = report.longrepr
+            outcome, message = "skipped", str(reason[-1] if isinstance(reason, tuple) else reason)
+        elif report.when == "call":
+            outcome, message = "passed", ""
+        else:
+            return
+        record(*self.key(report.nodeid), outcome, message, None if line is None else line + 1)
+
+    def pytest_sessionfinish(self, exitstatus):
+        write_report(int(exitstatus) in (0, 1, 5))
+
+
+def pytest_load_initial_conftests(early_config):
+    # pytest-cov would take the trace function over, and would fail a partial run for its floor.
+    if hits or REQUEST.get("only") is not None:
+        early_config.known_args_namespace.no_cov = True
+
+
+def pytest_configure(config):
+    if hits and getattr(config.option, "numprocesses", None):
+        config.option.numprocesses, config.option.dist, config.option.tx = 0, "no", []
+    if REQUEST and not tests and not collected:
+        config.pluginmanager.register(PytestRecorder(config))
+
+
+def run_unittest():
+    import unittest
+
+    def key(test):
+        test = getattr(test, "test_case", test)
+        kind = type(test)
+        file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
+        if not hasattr(test, "_testMethodName") or kind.__module__ == "doctest":
+            return "", test.id()
+        return os.path.abspath(file), "%s::%s" % (kind.__qualname__, test._testMethodName)
+
+    def leaves(suite):
+        for test in suite:
+            yield from leaves(test) if isinstance(test, unittest.TestSuite) else [test]
+
+    class Result(unittest.TestResult):
+        def addSuccess(self, test):
+            record(*key(test), "passed")
+
+        def addError(self, test, error):
+            rows = self._exc_info_to_string(error, test).strip().splitlines()
+            message = "\n".join(rows[-1:] + rows[-12:-1])
+            if not hasattr(test, "_testMethodName"):
+                self.fixture_ended(test, "failed", message)
+            elif type(test).__module__ == "unittest.loader":
+                file = os.path.join(top, *test._testMethodName.split(".")) + ".py"
+                errors.append(dict(file=file, message=message))
+            else:
+                record(*key(test), "failed", message)
+
+        addFailure = addError
+
+        def fixture_ended(self, holder, outcome, message):
+            """What happens in the set-up of a class or module stands for each test in it."""
+            owner = holder.id().partition("(")[2].rstrip(")") + "."
+            for test in found:
+                if test.id().startswith(owner):
+                    record(*key(test), outcome, message)
+
+        def addSubTest(self, test, subtest, error):
+            if error:
+                self.addError(test, error)
+
+        def addSkip(self, test, reason):
+            if not hasattr(test, "_testMethodName"):
+                self.fixture_ended(test, "skipped", reason)
+            elif type(test).__module__ != "unittest.loader":
+                record(*key(test), "skipped", reason)
+
+        def addExpectedFailure(self, test, error):
+            record(*key(test), "expected-failure")
+
+        def addUnexpectedSuccess(self, test):
+            record(*key(test), "failed", "passed, but is marked as an expected failure")
+
+    start = REQUEST["start"]
+    top = os.path.abspath(REQUEST["top"])
+    loader = unittest.TestLoader()
+    found = [
+        test
+        for pattern in ("test*.py", "*_test.py")
+        for test in leaves(loader.discover(start, pattern, top))
+    ]
+    found = list({test.id(): test for test in found}.values())
+    if REQUEST.get("only") is not None:
+        wanted = {tuple(pair) for pair in REQUEST["only"]}
+        found = [t for t in found if key(t) in wanted or type(t).__module__ == "unittest.loader"]
+    collected.extend(key(test) for test in found if type(test).__module__ != "unittest.loader")
+    unittest.TestSuite(found).run(Result())
+    write_report(True)
+
+
+if __name__ == "__main__":
+    run_unittest()

@@ -1,0 +1,59 @@
+"""Points imports at the checkout under test. Python loads this after it has read .pth files."""
+
+import os
+import sys
+
+WORKTREE = os.environ.get("DUALRING_WORKTREE", "")
+CHECKOUT = os.environ.get("DUALRING_CHECKOUT", "")
+
+
+def installed(path):
+    return "site-packages" in path or "dist-packages" in path
+
+
+def moved(path):
+    """The checkout's counterpart of a path in the worktree."""
+    real = os.path.realpath(path) + os.sep
+    own = (os.path.realpath(prefix) + os.sep for prefix in (sys.prefix, sys.base_prefix))
+    interpreter = any(real.startswith(p) and p != WORKTREE + os.sep for p in own)
+    if not real.startswith(WORKTREE + os.sep) or installed(real) or interpreter:
+        return path
+    return CHECKOUT + real[len(WORKTREE) : -1]
+
+
+def redirect_editable_installs():
+    sys.path[:] = [moved(path) if os.path.isabs(path) else path for path in sys.path]
+    for name, module in list(sys.modules.items()):
+        if name.startswith("__editable__"):
+            tables = [getattr(module, table, {}) for table in ("MAPPING", "NAMESPACES")]
+        elif name == "editables.redirector":
+            tables = [getattr(module.RedirectingFinder, "_redirections", {})]
+        else:
+            continue
+        for table in tables:
+            for key, value in table.items():
+                table[key] = moved(value) if isinstance(value, str) else [moved(v) for v in value]
+
+
+def add_sources():
+    """After the standard library, which they must not shadow, and before installed copies."""
+    at = next((i for i, path in enumerate(sys.path) if installed(path)), len(sys.path))
+    sys.path[at:at] = os.environ["DUALRING_SOURCES"].split(os.pathsep)
+
+
+def run_the_shadowed_module():
+    from importlib.machinery import PathFinder
+
+    here = os.path.dirname(__file__)
+    spec = PathFinder.find_spec("sitecustomize", [path for path in sys.path if path != here])
+    if spec and spec.loader and "DUALRING_SOURCES" not in spec.loader.get_source(spec.name):
+        from importlib.util import module_from_spec
+
+        spec.loader.exec_module(module_from_spec(spec))
+
+
+if CHECKOUT != WORKTREE:
+    redirect_editable_installs()
+run_the_shadowed_module()
+if CHECKOUT:
+    add_sources()
