@@ -1,3 +1,4 @@
+import { isPersonsKey } from "../hooks/keys.ts";
 import { badInput, describeFailure, EXIT, toFailure } from "../system/errors.ts";
 import { VERSION } from "../system/self.ts";
 import { type Command, type Group, load, type Output } from "./command.ts";
@@ -33,7 +34,11 @@ async function execute(words: readonly string[]): Promise<Output | undefined> {
     return { json: { help: text }, text };
   }
   const command = "verbs" in node ? node.otherwise : node;
-  if (command) return await command.run(...parse(path.join(" "), command, rest));
+  if (command) {
+    const input = parse(path.join(" "), command, rest);
+    if (isPersonsKey(words)) await (await import("../hooks/consent.ts")).requireConsent();
+    return await command.run(...input);
+  }
   const problem = rest[0] ? `has no command ${JSON.stringify(rest[0])}` : "needs a verb";
   const known = Object.keys("verbs" in node ? node.verbs : {}).join(", ");
   throw badInput(`${name.join(" ")} ${problem}. It has: ${known}`, `${name.join(" ")} --help`);
