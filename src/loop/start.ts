@@ -44,7 +44,7 @@ export async function anchorTo(
   }
   const { version } = parseBlueprint(text, path);
   if (breachOfRecord(anchor)) {
-    throw refused(`${path} changed after it was frozen`, restoreCommand(path));
+    throw refused(`${path} changed after it was frozen`, restoreCommand(path, undefined));
   }
   if (!isFrozen(anchor)) {
     throw refused(
