@@ -70,7 +70,7 @@ export async function checkPins(
   );
   const drafts: Draft[] = [];
   for (const path of paths) {
-    const sighting = touched.has(path) ? seen.get(path) : undefined;
+    const sighting = touched.has(path) || pins.has(path) ? seen.get(path) : undefined;
     const [atBase, now] = await Promise.all([formIn(repo, base, path), formIn(repo, tree, path)]);
     const forms = [atBase];
     for (const id of new Set([pins.get(path), sighting?.tree, ...history.get(path) ?? []])) {
