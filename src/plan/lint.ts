@@ -1,6 +1,7 @@
 import { type Blueprint, readBlueprint } from "../anchors/blueprint.ts";
 import { onDisk } from "../anchors/forms.ts";
 import type { Problem } from "../anchors/problems.ts";
+import { PLACEHOLDER } from "../anchors/template.ts";
 import type { Repo } from "../git/repo.ts";
 import { blueprintOf, excerpt } from "./goal.ts";
 import { readQueue } from "./queue.ts";
@@ -30,6 +31,9 @@ export function lintQueue(repo: Repo, text: string, file: string): Problem[] {
     const path = blueprintOf(item, queue);
     if (!path && !item.title && !item.scope && !item.done) {
       say("warning", line, `${id} gives its reviewer no goal`, "add a title, scope or dod_ref");
+    }
+    if ([item.title, item.scope, item.done].some((said) => said?.includes(PLACEHOLDER))) {
+      say("error", line, `${id} is not written yet`, "write it, or delete it");
     }
     for (const stray of [...item.files, ...path ? [path] : []].filter(leavesRoot)) {
       say("error", line, `${stray} is not a path in the project`, "write it from the root, with /");

@@ -188,6 +188,7 @@ export function apply(plan: Plan, event: Stamped<PlanEvent>): void {
     case "skipped":
       Object.assign(item, { status: event.type, reason: event.why, kept: event.kept });
       item.halted ||= event.halted;
+      item.unmerged = item.proof = undefined;
       item.attempt = event.type === "blocked" && item.attempt?.worktree
         ? { ...item.attempt, base: event.base ?? item.attempt.base }
         : undefined;
