@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { Sandbox } from "../testing/sandbox.ts";
 
 /** Every file's kind, mode and bytes. */

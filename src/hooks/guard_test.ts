@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { prompted, sample } from "../testing/sample.ts";
 import { DUALRING } from "../testing/sandbox.ts";
 import { shellCommand } from "../system/text.ts";

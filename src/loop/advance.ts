@@ -13,11 +13,15 @@ const STATUS_AFTER: Partial<Record<Action, Status>> = {
   "hard-terminate": "hard_terminated",
 };
 
+function backToWork(task: Task): void {
+  task.status = task.check?.outcome === "pass" ? "inner_converged" : "inner_running";
+  task.tripped = undefined;
+}
+
 /** Back to work, with the faults so far taken as answered. */
 function reopen(task: Task): void {
   for (const fault of stuckFaults(task)) fault.answered = fault.count;
-  task.status = task.check?.outcome === "pass" ? "inner_converged" : "inner_running";
-  task.tripped = undefined;
+  backToWork(task);
 }
 
 function applyCheck(task: Task, event: Stamped<LoopEvent & { type: "check" }>): void {
@@ -31,7 +35,7 @@ function applyCheck(task: Task, event: Stamped<LoopEvent & { type: "check" }>): 
     rememberBlockers(task, event.blockers);
   }
   if (isRunning(task) && !(task.status === "escalated" && stuckFaults(task).length > 0)) {
-    reopen(task);
+    backToWork(task);
   }
 }
 
