@@ -1,7 +1,8 @@
 import { join } from "pathe";
 import { exists } from "../system/files.ts";
-import { fields, treeGit } from "./git.ts";
-import { commitTree, overlayTree, treeOf } from "./objects.ts";
+import { treeGit } from "./git.ts";
+import { mergeTrees } from "./merge-trees.ts";
+import { overlayTree, treeOf } from "./objects.ts";
 import type { Repo } from "./repo.ts";
 import type { Position } from "./tree.ts";
 
@@ -67,18 +68,8 @@ export async function arrivalsSince(repo: Repo, since: string | null, now: Posit
 export async function carry(repo: Repo, tree: string, arrivals: readonly Arrival[]) {
   for (const arrival of arrivals) {
     const [from, to] = await Promise.all([treeOf(repo, arrival.from), treeOf(repo, arrival.to)]);
-    if (from === to) continue;
-    if (from === tree) {
-      tree = to;
-      continue;
-    }
-    const origin = await commitTree(repo, from, "from");
-    const sides = await Promise.all(
-      [tree, to].map((side) => commitTree(repo, side, "side", origin)),
-    );
-    const merge = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ...sides];
-    const [merged = to, ...conflicts] = fields((await treeGit(repo).attempt(merge)).stdout);
-    tree = await overlayTree(repo, merged, to, conflicts);
+    const merged = await mergeTrees(repo, from, tree, to);
+    tree = await overlayTree(repo, merged.tree, to, merged.conflicts);
   }
   return tree;
 }

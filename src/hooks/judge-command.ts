@@ -1,5 +1,5 @@
 import { basename, resolve } from "pathe";
-import { inRepo, type Repo, STATE_FOLDER } from "../git/repo.ts";
+import { findRepo, inRepo, type Repo, STATE_FOLDER } from "../git/repo.ts";
 import { oneLine } from "../system/text.ts";
 import { block, type Decision } from "./event.ts";
 import { STATE_IS_OURS } from "./guard-edit.ts";
@@ -31,9 +31,13 @@ function writtenPaths({ words, writes }: SimpleCommand): string[] {
 /** What to do about a shell command that mentions dualring. */
 export function judgeCommand(repo: Repo, script: string, cwd: string): Decision {
   const commands = commandsIn(script);
+  // The worktrees of plan items and jobs lie in the state folder, and are there to be written.
   const inState = (path: string) =>
-    inRepo(repo, resolve(cwd, path))?.split("/")[0] === STATE_FOLDER;
-  if (commands.flatMap(writtenPaths).some(inState)) return block(STATE_IS_OURS);
+    inRepo(repo, path)?.split("/")[0] === STATE_FOLDER &&
+    !findRepo(path).root.startsWith(`${repo.state}/`);
+  if (commands.flatMap(writtenPaths).some((path) => inState(resolve(cwd, path)))) {
+    return block(STATE_IS_OURS);
+  }
 
   const calls = commands.map(dualringArguments).filter((words) => words !== undefined);
   if (calls.some((words) => words[0] === "hook")) {

@@ -4,6 +4,7 @@ const KEYS = [
   ["abandon"],
   ["waive"],
   ["blueprint", "revise"],
+  ["plan", "resume"],
   ["factory", "veto"],
   ["factory", "resume"],
   ...["record-outer", "reset-inner", "set-status", "set-blueprint-version", "set-blueprint-ref"]

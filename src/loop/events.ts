@@ -128,6 +128,8 @@ export type LoopEvent =
     | { type: "converged"; now: Baseline }
     | { type: "closed"; status: Status; why: string; now?: Baseline | undefined }
     | { type: "restored" }
+    /** Work that converged elsewhere was merged in, and is no part of the next task. */
+    | { type: "baseline"; tree: string }
     /** The agent is at work: it only moves the clock. */
     | { type: "tick" }
     | {

@@ -119,6 +119,7 @@ export function apply(state: LoopState, event: Stamped<LoopEvent>): void {
   runClock(state, event);
   if (event.type === "init") state.task = newTask(event, state.task);
   else if (state.task) advance(state.task, event);
+  if (event.type === "baseline" && state.baseline) state.baseline.tree = event.tree;
   if (event.type === "restored") state.baseline = null;
   if (event.type === "converged" || event.type === "closed") {
     state.baseline = event.now ?? state.baseline;
