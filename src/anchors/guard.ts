@@ -1,9 +1,10 @@
 import type { Repo } from "../git/repo.ts";
 import { commandOn, restoreCommand, reviseCommand } from "./advice.ts";
-import { formIn, onDisk } from "./forms.ts";
+import { onDisk } from "./forms.ts";
 import { anchorKind, subjectOf } from "./kinds.ts";
 import { breachOf, isFrozen } from "./rule.ts";
 import { sightings } from "./seen.ts";
+import { standingForm } from "./standing.ts";
 
 /**
  * Why an agent may not make an edit, or `undefined` if it may. `after` is the text that the file
@@ -20,9 +21,11 @@ export async function objectToEdit(
     return `${path} records the freezes of ${subjectOf(path)}. Only dualring writes it.`;
   }
   const now = onDisk(repo, path);
-  const sighting = sightings(repo).get(path);
-  const sighted = sighting?.broken && await formIn(repo, sighting.tree, path);
-  const owed = sighted && breachOf(sighted, now) ? sighted : undefined;
+  const standing = await standingForm(repo, path);
+  // An uncommitted file that a person threw away may be written anew.
+  const discarded = now.text === undefined && !sightings(repo).get(path)?.broken;
+  // An edit may mend a file that has left its frozen form, such as one with conflict markers.
+  const owed = standing && !discarded && breachOf(standing, now) ? standing : undefined;
   const frozen = owed ?? (isFrozen(now) ? now : undefined);
   if (!frozen) return undefined;
   if (typeof after === "string" && !breachOf(frozen, { ...now, text: after })) return undefined;
