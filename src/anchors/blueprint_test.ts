@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { Failure } from "../system/errors.ts";
 import { blueprintText, MAPPING_SECTION } from "../testing/blueprints.ts";
 import { coverageFloorOf, MAX_BLUEPRINT_LENGTH, parseBlueprint } from "./blueprint.ts";

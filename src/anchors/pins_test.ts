@@ -79,7 +79,7 @@ Deno.test("flipping the status and back, or freezing again, blesses no change", 
 Deno.test("CI catches a blueprint that was frozen after the base, then changed or deleted", async () => {
   using box = await sample();
   const base = await box.commit();
-  await box.commit({ [FILE]: FROZEN });
+  await box.commit({ [FILE]: FROZEN, "a.txt": "two\n" });
   await box.sh(`${WEAKEN}; git commit -qam weaken`);
   assert.match((await inCi(box, 1, base))[0].detail, /was changed/);
   await box.sh(`git rm -q ${FILE}; git commit -qm drop`);

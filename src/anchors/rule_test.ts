@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { BLUEPRINT_FILE, blueprintText, MAPPING_SECTION } from "../testing/blueprints.ts";
 import { saysFrozen, withFields } from "./frontmatter.ts";
 import { withPair } from "./mapping.ts";

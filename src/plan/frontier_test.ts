@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { pathMatcher } from "../system/globs.ts";
 import { findCycle, frontier } from "./frontier.ts";
 import { Claims } from "./overlap.ts";

@@ -37,6 +37,7 @@ async function become(repo: Repo, item: Item, tree: string) {
 async function absorb(home: Repo, from: string, to: string): Promise<void> {
   const state = readState(home);
   const past = (tree: string) => carry(home, tree, [{ from, to }]);
+  if (state.baseline) record(home, { type: "baseline", tree: await past(state.baseline.tree) });
   const task = openTask(state);
   if (!task) return;
   const [base, { head, branch }] = [await past(task.base), task];

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { Failure } from "../system/errors.ts";
 import { queueText } from "../testing/blueprints.ts";
 import { parseQueue, readQueue } from "./queue.ts";
