@@ -1,5 +1,6 @@
 import { join } from "pathe";
 import type { AgentRequest, Route } from "../../system/agent.ts";
+import { fieldsOf } from "../stream.ts";
 import { type Launch, withoutCredentials } from "../supervise.ts";
 import { codexStream } from "./stream.ts";
 
@@ -36,10 +37,19 @@ const providerOf = ({ url }: Route) => ({
   "model_providers.route.wire_api": "responses",
 });
 
+/** Codex asks for strict output, where every property is required and none has a default. */
+function strict(key: string, node: unknown): unknown {
+  if (key === "default") return undefined;
+  const { type, properties } = fieldsOf(node);
+  if (type !== "object") return node;
+  const required = Object.keys(fieldsOf(properties));
+  return { ...fieldsOf(node), required, additionalProperties: false };
+}
+
 /** `codex exec` in its read-only sandbox, without a project's instructions. */
 export function codexLaunch({ model, schema, route }: AgentRequest, scratch: string): Launch {
   const schemaFile = join(scratch, "schema.json");
-  if (schema) Deno.writeTextFileSync(schemaFile, JSON.stringify(schema));
+  if (schema) Deno.writeTextFileSync(schemaFile, JSON.stringify(schema, strict));
   const config = Object.entries({ ...CONFIG, ...route && providerOf(route) });
   return {
     argv: [
