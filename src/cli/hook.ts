@@ -1,9 +1,18 @@
-import type { Decision, HookEvent } from "../hooks/event.ts";
+import { armedAround } from "../hooks/armed.ts";
+import { block, type Decision, type HookEvent } from "../hooks/event.ts";
+import { askedMark } from "../hooks/guard-shell.ts";
 import { handle } from "../hooks/handle.ts";
-import type { HookAdapter, Payload } from "../hosts/hook-adapter.ts";
-import { HOOK_ADAPTERS } from "../hosts/hook-adapters.ts";
+import type { Payload } from "../hosts/hook-adapter.ts";
+import {
+  callerOf,
+  HOOK_ADAPTERS,
+  type HookSource,
+  type HostName,
+  isHookSource,
+} from "../hosts/hook-adapters.ts";
 import { messageOf } from "../system/errors.ts";
-import { writeAll } from "../system/files.ts";
+import { remove, writeAll } from "../system/files.ts";
+import { NESTED } from "../system/self.ts";
 
 const MAX_PAYLOAD_BYTES = 128 * 2 ** 20;
 
@@ -21,25 +30,47 @@ function readPayload(): Payload {
   throw new Error("it is not a JSON object");
 }
 
-export const adapterFor = (host = ""): HookAdapter | undefined =>
-  Object.hasOwn(HOOK_ADAPTERS, host) ? HOOK_ADAPTERS[host] : undefined;
+export const adapterFor = (name = ""): HookSource | undefined =>
+  isHookSource(name) ? name : undefined;
+
+/** A host's own hooks around a tool call, the frequent ones, skip all bookkeeping. */
+async function isToAct(source: HookSource, host: HostName, event: HookEvent): Promise<boolean> {
+  if (source === host && "call" in event) return true;
+  if (Deno.env.get(NESTED)) return false;
+  const { takesPart } = await import("../hosts/sessions.ts");
+  // Acting twice is a nuisance, and not acting would let work through unchecked.
+  return await takesPart(source, host, event).catch(() => true);
+}
+
+/** Where nobody can be asked the answer is no, and nothing may remain that looks like consent. */
+function withoutAsking({ agent = "" }: Decision, { cwd }: HookEvent): Decision {
+  const repo = armedAround(cwd);
+  if (repo) remove(askedMark(repo));
+  const reason = agent.replace(/^dualring: /, "");
+  return block(`${reason} This host cannot ask them, so they run it in a terminal of their own.`);
+}
 
 /** Answers one hook. It never fails: a failed hook means something different to every host. */
-export async function answerHook(adapter: HookAdapter): Promise<void> {
+export async function answerHook(source: HookSource): Promise<void> {
   let payload: Payload = {};
+  let host = callerOf(source, payload);
   let event: HookEvent | undefined;
   let decision: Decision = {};
   try {
     payload = readPayload();
-    event = adapter.read(payload);
+    host = callerOf(source, payload);
+    event = HOOK_ADAPTERS[host].read(payload);
   } catch (error) {
-    const person = `dualring: cannot read the hook's payload: ${
-      messageOf(error)
-    }. Run \`dualring doctor\`.`;
+    const cause = messageOf(error);
+    const person = `dualring: cannot read the hook's payload: ${cause}. Run \`dualring doctor\`.`;
     writeAll(Deno.stderr, `${person}\n`);
     decision = { person };
   }
-  if (event) decision = await handle(event);
+  const adapter = HOOK_ADAPTERS[host];
+  if (event && await isToAct(source, host, event)) {
+    decision = await handle(event);
+    if (decision.verdict === "ask" && !adapter.asks) decision = withoutAsking(decision, event);
+  }
   const reply = adapter.reply(decision, event, payload);
   if (reply !== undefined) writeAll(Deno.stdout, `${JSON.stringify(reply)}\n`);
 }

@@ -1,3 +1,5 @@
 import type { Table } from "../command.ts";
 
-export const setupCommands: Table = {};
+export const setupCommands: Table = {
+  arm: () => import("./arm.ts"),
+};

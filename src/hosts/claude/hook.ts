@@ -1,23 +1,28 @@
 import { resolve } from "pathe";
-import { type Edit, type Moment, replacing, type ToolCall } from "../../hooks/event.ts";
-import { fieldsOf, type HookAdapter, optionalText, type Payload, text } from "../hook-adapter.ts";
+import type { Decision, Moment, ToolCall } from "../../hooks/event.ts";
+import {
+  editOf,
+  fieldsOf,
+  type HookAdapter,
+  optionalText,
+  originOf,
+  type Payload,
+  sessionFrom,
+  text,
+} from "../hook-adapter.ts";
 
 function toolCall(payload: Payload): ToolCall | undefined {
   const input = fieldsOf(payload.tool_input);
-  const path = (name: string) => resolve(text(payload, "cwd"), text(input, name));
-  const edit = (one: Edit): ToolCall => ({ kind: "edit", edits: [one] });
+  const edit = (field: string): ToolCall => {
+    const path = resolve(text(payload, "cwd"), text(input, field));
+    return { kind: "edit", edits: [editOf(path, input, input.replace_all)] };
+  };
   switch (payload.tool_name) {
     case "Write":
-      return edit({ path: path("file_path"), after: () => optionalText(input.content) });
-    case "Edit": {
-      const [old, fresh] = [optionalText(input.old_string), optionalText(input.new_string)];
-      if (old === undefined || fresh === undefined) {
-        return edit({ path: path("file_path"), after: () => undefined });
-      }
-      return edit(replacing(path("file_path"), old, fresh, input.replace_all === true));
-    }
+    case "Edit":
+      return edit("file_path");
     case "NotebookEdit":
-      return edit({ path: path("notebook_path"), after: () => undefined });
+      return edit("notebook_path");
     case "Bash":
     case "PowerShell":
       return { kind: "shell", command: text(input, "command") };
@@ -31,24 +36,26 @@ const hasHelpers = (tasks: unknown) =>
     /agent|workflow|teammate/.test(String(type)) && /running|pending/.test(String(status))
   );
 
-function momentOf(payload: Payload): Moment | undefined {
+const MACHINE_MADE =
+  /^\s*<(task-notification|teammate-message|hook_prompt|subagent_notification)\b/;
+
+/** The events of Claude Code, which Codex has adopted with tools of its own. */
+export function momentOf(payload: Payload, callOf: typeof toolCall): Moment | undefined {
   const name = text(payload, "hook_event_name");
   switch (name) {
     case "SessionStart":
-      return {
-        moment: "session",
-        fresh: payload.source !== "resume" && payload.source !== "compact",
-      };
+      return sessionFrom(payload.agent_id ? "resume" : payload.source);
     case "SessionEnd":
-      return { moment: "session-end" };
+      return payload.agent_id ? undefined : { moment: "session-end" };
     case "UserPromptSubmit":
-      return /^\s*<(task-notification|teammate-message)\b/.test(optionalText(payload.prompt) ?? "")
+      // A subagent's prompt comes from its parent.
+      return payload.agent_id || MACHINE_MADE.test(optionalText(payload.prompt) ?? "")
         ? undefined
         : { moment: "prompt" };
     case "PreToolUse":
     case "PostToolUse":
     case "PostToolUseFailure": {
-      const call = toolCall(payload);
+      const call = callOf(payload);
       return call && { moment: name === "PreToolUse" ? "before" : "after", call };
     }
     case "ConfigChange": {
@@ -67,28 +74,33 @@ function momentOf(payload: Payload): Moment | undefined {
   }
 }
 
+/** An answer that stops nothing: context for the agent, and news for the person. */
+export function remark({ agent, person }: Decision, payload: Payload) {
+  const told = person ? { systemMessage: person } : undefined;
+  if (!agent) return told;
+  const hookSpecificOutput = { hookEventName: payload.hook_event_name, additionalContext: agent };
+  return { ...told, hookSpecificOutput };
+}
+
 export const claudeHooks: HookAdapter = {
+  asks: true,
+
   read(payload) {
-    const moment = momentOf(payload);
-    return moment && {
-      ...moment,
-      session: optionalText(payload.session_id) ?? "",
-      agent: optionalText(payload.agent_id),
-      cwd: resolve(text(payload, "cwd")),
-    };
+    const moment = momentOf(payload, toolCall);
+    return moment && { ...moment, ...originOf(payload) };
   },
 
   // Allowing says nothing: an explicit allow would skip the user's own permission prompt.
-  reply({ verdict, agent, person }, event, payload) {
-    const told = person ? { systemMessage: person } : undefined;
-    const specific = (fields: object) => (
-      { ...told, hookSpecificOutput: { hookEventName: payload.hook_event_name, ...fields } }
-    );
-    if (verdict && event?.moment === "before") {
-      const permissionDecision = verdict === "ask" ? "ask" : "deny";
-      return specific({ permissionDecision, permissionDecisionReason: agent });
-    }
-    if (verdict) return { ...told, decision: "block", reason: agent };
-    return agent ? specific({ additionalContext: agent }) : told;
+  reply(decision, event, payload) {
+    const { verdict, agent, person } = decision;
+    if (!verdict) return remark(decision, payload);
+    const told = remark({ person }, payload);
+    if (event?.moment !== "before") return { ...told, decision: "block", reason: agent };
+    const hookSpecificOutput = {
+      hookEventName: payload.hook_event_name,
+      permissionDecision: verdict === "ask" ? "ask" : "deny",
+      permissionDecisionReason: agent,
+    };
+    return { ...told, hookSpecificOutput };
   },
 };

@@ -1,0 +1,20 @@
+/** What an agent runs without a prompt. None is a person's key, commits, or restores files. */
+export const EVERYDAY_COMMANDS = [
+  "start",
+  "check",
+  "review",
+  "done",
+  "status",
+  "report",
+  "pause",
+  "contest",
+  "doctor",
+  "gate",
+  "scope-check",
+  "blueprint new",
+  "blueprint lint",
+  "blueprint freeze",
+  "blueprint map",
+  "snapshot create",
+  "snapshot list",
+].map((words) => `dualring ${words}`);
