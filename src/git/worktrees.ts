@@ -113,12 +113,17 @@ async function beyondGit(worktree: Repo, oversized: readonly string[]): Promise<
 
 /**
  * Removes a linked worktree, but never its branch. Work that no branch holds is first saved as a
- * commit under `refs/dualring/kept/`, and that ref is returned.
+ * commit under `refs/dualring/kept/`, and that ref is returned. A `scratch` one holds nobody's work.
  */
-export async function removeWorktree(repo: Repo, folder: string): Promise<string | undefined> {
+export async function removeWorktree(
+  repo: Repo,
+  folder: string,
+  { scratch = false } = {},
+): Promise<string | undefined> {
   const path = realPath(folder);
   const linked = (await oneAtATime(repo, () => listWorktrees(repo))).slice(1);
   if (!linked.some((worktree) => worktree.path === path)) {
+    if (scratch) remove(path);
     if (exists(path)) throw refused(`${path} is not a linked worktree of this repository`);
     return;
   }
@@ -126,7 +131,7 @@ export async function removeWorktree(repo: Repo, folder: string): Promise<string
   if (inner) throw refused(`${path} holds the worktree ${inner.path}`, "remove that one first");
 
   let kept: string | undefined;
-  if (exists(join(path, ".git"))) {
+  if (!scratch && exists(join(path, ".git"))) {
     const worktree = findRepo(path);
     const git = userGit(path);
     const { tree, head, branch, oversized } = await workingTree(worktree);
