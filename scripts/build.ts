@@ -1,8 +1,8 @@
 /** Builds `dist/dualring`: a code-split bundle and a copy of Deno behind a shell launcher. */
 import { join, resolve } from "pathe";
 import { remove } from "../src/system/files.ts";
-import { describeEnding, run } from "../src/system/process.ts";
 import { RUN_FLAGS } from "../src/system/self.ts";
+import { bundle } from "./bundle.ts";
 
 const root = resolve(import.meta.dirname ?? ".", "..");
 const lib = join(root, "dist/lib");
@@ -17,9 +17,7 @@ exec "\${self%/*}/lib/deno" ${RUN_FLAGS.join(" ")} "\${self%/*}/lib/main.js" "$@
 `;
 
 remove(lib);
-const flags = ["--quiet", "--code-splitting", "--minify", "--outdir", lib];
-const bundled = await run([Deno.execPath(), "bundle", ...flags, "src/main.ts"], { cwd: root });
-if (bundled.code !== 0) throw new Error(`deno bundle ${describeEnding(bundled)}`);
+await bundle(root, lib);
 try {
   Deno.linkSync(Deno.execPath(), join(lib, "deno"));
 } catch {

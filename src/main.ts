@@ -1,13 +1,12 @@
-const [name, host, ...rest] = Deno.args;
+import { adapterFor, answerHook } from "./cli/hook.ts";
 
-// A hook skips the command line parser, which would take a third of its time.
-if (name === "hook" && rest.length === 0) {
-  const { adapterFor, answerHook } = await import("./cli/hook.ts");
-  const adapter = adapterFor(host);
-  if (adapter) {
-    await answerHook(adapter);
-    Deno.exit(0);
-  }
+async function main(args: readonly string[]): Promise<number> {
+  // A hook skips the command line parser, which would take a third of its time.
+  const adapter = args[0] === "hook" && args.length === 2 ? adapterFor(args[1]) : undefined;
+  if (!adapter) return await (await import("./cli/run.ts")).runCommand(args);
+  await answerHook(adapter);
+  return 0;
 }
-const { runCommand } = await import("./cli/run.ts");
-Deno.exit(await runCommand(Deno.args));
+
+// No top-level await: what loads on demand imports this file, and would wait for it for ever.
+main(Deno.args).then(Deno.exit);

@@ -101,7 +101,7 @@ export async function listSnapshots(repo: Repo, task?: string): Promise<Snapshot
       ));
     }),
   );
-  return lists.flat().sort((a, b) => a.at.localeCompare(b.at));
+  return lists.flat().sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }
 
 /** The snapshot with that id or ref; else the newest one of that task that is safe to go back to. */

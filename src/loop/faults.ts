@@ -21,7 +21,10 @@ export function countFaults(
   }
   if (task.faults.length <= MOST_KEPT) return;
   task.faults = task.faults
-    .sort((a, b) => b.last_at.localeCompare(a.last_at) || b.count - a.count).slice(0, MOST_KEPT);
+    .sort((a, b) => Date.parse(b.last_at) - Date.parse(a.last_at) || b.count - a.count).slice(
+      0,
+      MOST_KEPT,
+    );
 }
 
 /** Takes a result as the whole truth: every fault that it does not name is fixed. */
