@@ -81,7 +81,7 @@ async function textsFor(bench: Bench, issues: readonly Issue[]): Promise<Texts> 
 function draftOf(job: Job, issue: Issue, old: boolean): Draft {
   const advisory = issue.warning || (job.settings.advisory ?? job.tool.advisory);
   return {
-    level: advisory ? "warning" : old ? "question" : "blocker",
+    level: advisory ? "warning" : old ? "question" : issue.contestable ? "contestable" : "blocker",
     rule: issue.rule,
     file: issue.file,
     line: issue.line,

@@ -1,6 +1,6 @@
 import { join } from "pathe";
 import type { Config } from "../config/schema.ts";
-import type { Change } from "../git/diff.ts";
+import { type Change, touchedPaths } from "../git/diff.ts";
 import { treeGit } from "../git/git.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Scratch } from "../git/scratch.ts";
@@ -59,7 +59,9 @@ export class Bench implements Setting {
   /** A scratch checkout of a tree. All who name the same `use` share it until `close`. */
   async checkout(tree: string, use = "tools"): Promise<Checkout> {
     const scratch = this.#scratches.get(tree + use) ??
-      import("../git/scratch.ts").then(({ createScratch }) => createScratch(this.repo, tree));
+      import("../git/scratch.ts").then(({ createScratch }) =>
+        createScratch(this.repo, tree, touchedPaths(this.changes))
+      );
     this.#scratches.set(tree + use, scratch);
     return new Checkout((await scratch).root, this.repo.root);
   }

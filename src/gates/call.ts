@@ -128,6 +128,7 @@ export async function withCall<T>(
           PWD: site.cwd,
           PATH: pathFor(job, site).join(PATH_SEPARATOR),
           ...job.tool.bare ? {} : job.language.env?.(call),
+          ...job.tool.env,
           ...options.env,
           ...job.settings.env,
         },

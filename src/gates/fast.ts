@@ -2,6 +2,7 @@ import { join } from "pathe";
 import { gateResult } from "../findings/finding.ts";
 import type { GateResult } from "../findings/schema.ts";
 import { lstat } from "../system/files.ts";
+import { which } from "../system/which.ts";
 import { examine, unanswered } from "./examine.ts";
 import { fileJobs, ignoredBy, type Job } from "./job.ts";
 import { loadLanguages } from "./registry.ts";
@@ -38,12 +39,20 @@ export async function jobsForFiles(
   return [...jobsOf(await loadLanguages(gated), gated), ...jobsOf(custom, regular)];
 }
 
+/** A resident runner can hold stale files in memory, so it serves edits and never `check`. */
+function withResident(job: Job, head: Checkout): Job {
+  const { tool, language, settings, dir, from } = job;
+  const found = tool.resident && which(tool.resident, language.bins?.(head.site(dir, from)) ?? []);
+  return found && !settings.program ? { ...job, settings: { ...settings, program: [found] } } : job;
+}
+
 /** Lints the files that were just written and checks their format. */
 export async function fastGate(request: FastRequest): Promise<GateResult[]> {
   const { repo, config } = request;
   const head = new Checkout(repo.root);
   const setting = { repo, config, timeoutSeconds: FAST_SECONDS };
-  const jobs = (await jobsForFiles(request, head)).filter(({ tool }) => !tool.checkOnly);
+  const jobs = (await jobsForFiles(request, head)).filter(({ tool }) => !tool.checkOnly)
+    .map((job) => withResident(job, head));
   const examined = await Promise.all(jobs.map(async (job): Promise<Examined> => {
     try {
       const issues = (await examine(setting, job, head, job.files))

@@ -7,7 +7,7 @@ export interface Texts {
   after(file: string): string | undefined;
 }
 
-/** One side of a file: its trimmed lines, and for each the nearest lines that both sides have. */
+/** One side of a file: its lines, and for each the nearest lines that both sides have. */
 interface Side {
   rows: string[];
   /** The line's text is rarer on the other side, so the change may have touched it. */
@@ -23,7 +23,9 @@ function tally(rows: readonly string[]): Map<string, number> {
 }
 
 function sideOf(text = "", otherText = ""): Side {
-  const split = (whole: string) => lines(whole).map((row) => row.trim());
+  // What a formatter changes within a line does not make it another line.
+  const split = (whole: string) =>
+    lines(whole.replaceAll("'", '"')).map((row) => row.replace(/[\s,;]+/g, ""));
   const rows = split(text);
   const [own, other] = [tally(rows), tally(split(otherText))];
   const anchors = (ordered: string[]) => {

@@ -59,7 +59,9 @@ function runTasks(ring: Ring, tasks: readonly Task[]): Promise<GateResult[]> {
 /** Says which changed source files no tool or test looked at, or that none was looked at. */
 function unexamined(ring: Ring, tasks: readonly Task[]): string[] {
   if (ring.changes.length === 0) return ["nothing differs from the base, so no tool ran"];
-  const real = tasks.map(({ job }) => job).filter(({ tool }) => tool.program !== undefined);
+  const real = tasks.map(({ job }) => job).filter(({ tool }) =>
+    tool.program !== undefined && !("narrow" in tool)
+  );
   if (real.length === 0) {
     return [
       `no tool or test examined this change (${someOf(touchedPaths(ring.changes), 3)}). ` +

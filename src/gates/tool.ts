@@ -14,6 +14,8 @@ export interface Issue {
   suggestion?: string | undefined;
   /** The tool itself does not fail on it. */
   warning?: boolean | undefined;
+  /** Whether it is a fault depends on intent, so an agent may contest it. */
+  contestable?: boolean | undefined;
   /** It may stand for more than one fault, so if the base has it too it is a question. */
   coarse?: boolean | undefined;
 }
@@ -70,6 +72,7 @@ export interface Definition {
   configs?: readonly string[];
   /** Tools that run first in the same folder. If one does not pass, this one is left out. */
   after?: readonly string[];
+  env?: Readonly<Record<string, string>>;
   /** It runs none of the project's code, so the language's `env` need not be prepared. */
   bare?: true;
   /** Shown in the gate's coverage whenever it runs. */
@@ -107,6 +110,10 @@ export interface Tool extends Definition {
   fix?(file: string, site: Site): string[];
   /** Rules about unused code, which wait for `check` since the next edit may use it. */
   unusedRules?: RegExp;
+  /** A resident runner with the same arguments, used after an edit if the project installs it. */
+  resident?: string;
+  /** It looks for one narrow fault, so a change that only it saw still counts as unexamined. */
+  narrow?: true;
   /** A `file` tool that is too slow to run after each edit. */
   checkOnly?: boolean;
   /** A `file` tool whose verdict on one file depends on others, so `check` needs the whole base. */

@@ -13,7 +13,9 @@ export interface Scratch {
 
 /** Made from the worktree's code, so a checkout of other code must not see them. */
 const BUILT =
-  /(^|\/)(\.dualring|\.git|dist|build|\.build|out|target|coverage|htmlcov|__pycache__|\.(tox|nox|gradle|next|nuxt|turbo|cache|hypothesis|claude|\w+_cache))(\/|$)|\.(pyc|tsbuildinfo|log)$/;
+  /(^|\/)(\.dualring|\.git|\.build|target|coverage|htmlcov|__pycache__|\.(tox|nox|gradle|next|nuxt|turbo|cache|hypothesis|claude|\w+_cache))(\/|$)|\.(pyc|tsbuildinfo|log)$/;
+/** Build output. It is lent only if nothing beside or below its folder differs. */
+const OUTPUT = /(^|\/)(dist|build|out|lib|esm|cjs)$/;
 const DEPENDENCIES = /(^|\/)(vendor|\.yarn|\.pixi|__pypackages__|Pods|bower_components)$/;
 /** How much of the other ignored files, such as generated sources, is copied. */
 const COPY_BUDGET = { files: 5000, bytes: 128 * 2 ** 20 };
@@ -39,7 +41,7 @@ function linkModules(repo: Repo, root: string, path: string): void {
 }
 
 /** Gives a checkout what the worktree has besides its tree: dependencies and generated files. */
-async function borrow(repo: Repo, root: string): Promise<void> {
+async function borrow(repo: Repo, root: string, changed: readonly string[]): Promise<void> {
   const git = treeGit(repo);
   const list = ["ls-files", "-z", "--others", "--directory", "--exclude-standard"];
   const always = ["node_modules", ".venv", ".env", ".env.*"].flatMap((name) => ["-x", name]);
@@ -49,6 +51,8 @@ async function borrow(repo: Repo, root: string): Promise<void> {
     const [from, to] = [join(repo.root, path), join(root, path)];
     const info = lstat(from);
     if (!info || BUILT.test(path) || !lstat(dirname(to))?.isDirectory) return;
+    const beside = path.slice(0, -basename(path).length);
+    if (OUTPUT.test(path) && changed.some((file) => file.startsWith(beside))) return;
     if (basename(path) === "node_modules") return linkModules(repo, root, path);
     if (exists(to) || exists(join(from, ".git"))) return;
     const environment = info.isDirectory &&
@@ -107,9 +111,14 @@ async function checkOut(repo: Repo, tree: string, root: string): Promise<void> {
 
 /**
  * Checks a tree out into a temporary folder. It lies outside the worktree, so that no search for
- * config or modules that goes upward can reach the worktree's files.
+ * config or modules that goes upward can reach the worktree's files. `changed` names the files in
+ * which the tree may differ from the worktree.
  */
-export async function createScratch(repo: Repo, tree: string): Promise<Scratch> {
+export async function createScratch(
+  repo: Repo,
+  tree: string,
+  changed: readonly string[],
+): Promise<Scratch> {
   const folder = realPath(Deno.makeTempDirSync({ prefix: "dualring-scratch-" }));
   const root = join(folder, basename(repo.root) || "root");
   const withdraw = onInterrupt(() => remove(folder));
@@ -123,7 +132,7 @@ export async function createScratch(repo: Repo, tree: string): Promise<Scratch> 
   };
   try {
     await checkOut(repo, tree, root);
-    await borrow(repo, root);
+    await borrow(repo, root, changed);
   } catch (error) {
     discard();
     throw error;

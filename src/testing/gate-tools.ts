@@ -1,4 +1,5 @@
-import { nodeModules, virtualenv } from "./installs.ts";
+import { nodeBin, nodeModules, virtualenv } from "./installs.ts";
+import type { Sandbox } from "./sandbox.ts";
 
 /** A virtualenv with every Python tool that the gates drive. It has no pytest plugin. */
 export const pythonTools = (): Promise<string> =>
@@ -24,3 +25,30 @@ export const webTools = (): Promise<string> =>
     "oxlint@1.100.0",
     "dependency-cruiser@18.9.1",
   );
+
+function link(box: Sandbox, target: string, name: string): void {
+  Deno.symlinkSync(target, box.path(name));
+  Deno.mkdirSync(box.path(".git/info"), { recursive: true });
+  Deno.writeTextFileSync(box.path(".git/info/exclude"), `/${name}\n`, { append: true });
+}
+
+/** Puts Node.js on the sandbox's PATH. */
+export async function equipNode(box: Sandbox): Promise<void> {
+  box.env.PATH = `${box.env.PATH?.replace(":", `:${await nodeBin()}:`)}`;
+}
+
+/** Gives a sandbox's repository an ignored `.venv` with the Python tools. It is not active. */
+export async function equipPython(box: Sandbox): Promise<void> {
+  link(box, await pythonTools(), ".venv");
+}
+
+/** Gives a sandbox's repository an ignored `node_modules` of its own with the JavaScript tools. */
+export async function equipWeb(box: Sandbox, modules?: string): Promise<void> {
+  modules ??= await webTools();
+  await equipNode(box);
+  Deno.mkdirSync(box.path("node_modules"), { recursive: true });
+  for (const { name } of Deno.readDirSync(modules)) {
+    if (!/^\.(vite|cache)/.test(name)) link(box, `${modules}/${name}`, `node_modules/${name}`);
+  }
+  Deno.writeTextFileSync(box.path(".git/info/exclude"), "node_modules\n", { append: true });
+}

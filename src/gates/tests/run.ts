@@ -34,6 +34,8 @@ export interface TestOptions {
 export interface TestCall extends Call, TestOptions {
   /** The affected projects, relative to `cwd`, if the run is shared. Empty means all. */
   folders: readonly string[];
+  /** dualring.jsonc says how to start the runner, so the project's script does not. */
+  overridden: boolean;
   /** Projects below `cwd` that have a run of their own, relative to `cwd`. */
   nested: readonly string[];
 }

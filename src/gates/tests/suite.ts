@@ -145,6 +145,7 @@ export class Suite {
         const testCall: TestCall = Object.assign(call, {
           only: options.only,
           coverage: options.coverage,
+          overridden: Boolean(job.settings.program ?? job.settings.args),
           folders: below(this.#folders),
           nested: below(this.#nested),
           exec: async (...args: Parameters<Call["exec"]>) => last = await exec(...args),

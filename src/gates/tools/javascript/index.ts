@@ -1,6 +1,13 @@
 import type { Language } from "../../tool.ts";
+import { biome, biomeFormat } from "./biome.ts";
+import { dependencyCruiser } from "./dependency-cruiser.ts";
+import { eslint } from "./eslint.ts";
+import { oxlint } from "./oxlint.ts";
+import { prettier } from "./prettier.ts";
+import { jest, nodeTest, npmTest, vitest } from "./testing.ts";
+import { tsc } from "./tsc.ts";
 import { denoCheck, denoFormat, denoLint, denoTest } from "./deno.ts";
-import { DENO_CONFIGS, modulesBins, modulesFolders, packageLinks } from "./project.ts";
+import { DENO_CONFIGS, installMarks, modulesBins, packageLinks } from "./project.ts";
 
 const javascript: Language = {
   name: "JavaScript",
@@ -12,10 +19,21 @@ const javascript: Language = {
   harness:
     /(^|\/)(package\.json|deno\.jsonc?|(vitest|vite|jest|babel)\.(config|workspace|setup)\.[^/]+|setup-?tests?\.[^/]+|tests?[-./]setup\.[^/]+|\.mocharc[^/]*|__mocks__\/.*|__snapshots__\/.*)$/i,
   bins: modulesBins,
-  installed: modulesFolders,
+  installed: installMarks,
   links: packageLinks,
-  tools: [denoLint, denoFormat, denoCheck],
-  runners: [denoTest],
+  tools: [
+    eslint,
+    biome,
+    oxlint,
+    denoLint,
+    prettier,
+    biomeFormat,
+    denoFormat,
+    tsc,
+    denoCheck,
+    dependencyCruiser,
+  ],
+  runners: [denoTest, vitest, jest, nodeTest, npmTest],
 };
 
 export default javascript;

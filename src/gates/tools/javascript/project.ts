@@ -1,5 +1,7 @@
 import { parse } from "jsonc-parser";
 import { join } from "pathe";
+import { exists } from "../../../system/files.ts";
+import { which } from "../../../system/which.ts";
 import { folderOf, inFolder, type Site } from "../../site.ts";
 import type { Links } from "../../tool.ts";
 
@@ -89,3 +91,28 @@ export function packageLinks(site: Site): Links {
 export const DENO_CONFIGS = ["deno.json", "deno.jsonc"];
 
 const inDenoWorkspace = (site: Site) => site.findUp(DENO_CONFIGS, /"workspace"\s*:/) !== undefined;
+
+/** Yarn's Plug'n'Play has no `node_modules`, so only Yarn can start a tool. */
+export const isPlugAndPlay = (site: Site): boolean =>
+  site.upward.some((folder) => exists(join(site.root, folder, ".pnp.cjs")));
+
+/** Finds a tool that npm installs. A project that declares it gets its own version or none. */
+export const nodeProgram = (name: string, packageName = name) => (site: Site) => {
+  if (isPlugAndPlay(site)) return ["yarn", "run", "--top-level", "--binaries-only", name];
+  const found = which(name, modulesBins(site)) ??
+    (dependedOn(site, packageName) && hasModules(site) ? undefined : which(name));
+  return found === undefined ? undefined : [found];
+};
+
+const hasModules = (site: Site) => modulesFolders(site).some(exists);
+
+/** What package managers rewrite when they install. Tools write to `node_modules` itself. */
+export const installMarks = (site: Site): string[] =>
+  modulesFolders(site).flatMap((folder) =>
+    [".bin", ".package-lock.json", ".modules.yaml", ".yarn-state.yml", ".yarn-integrity"]
+      .map((name) => join(folder, name))
+  );
+
+/** The names that a tool's JavaScript config file can have. */
+export const scriptNames = (stem: string): string[] =>
+  ["js", "mjs", "cjs", "ts", "mts", "cts"].map((ending) => `${stem}.${ending}`);

@@ -1,8 +1,10 @@
 import type { Language } from "../../tool.ts";
+import { asyncBlocking, importCycles, importLinter } from "./architecture.ts";
 import { pythonBins, pythonEnv, sitePackages } from "./environment.ts";
 import { pythonLinks } from "./links.ts";
 import { ruff, ruffFormat } from "./ruff.ts";
 import { pytest, unittest } from "./testing.ts";
+import { mypy, pyright } from "./types.ts";
 
 const python: Language = {
   name: "Python",
@@ -17,7 +19,7 @@ const python: Language = {
   installed: sitePackages,
   env: pythonEnv,
   links: pythonLinks,
-  tools: [ruff, ruffFormat],
+  tools: [ruff, ruffFormat, mypy, pyright, importLinter, importCycles, asyncBlocking],
   runners: [pytest, unittest],
 };
 

@@ -1,0 +1,35 @@
+import { listGates } from "../../gates/inventory.ts";
+import type { GateListing } from "../../gates/schema.ts";
+import { findRepo } from "../../git/repo.ts";
+import { checkRequest } from "../../loop/check.ts";
+import { situate } from "../../loop/situation.ts";
+import { command } from "../command.ts";
+import { plainTable } from "../table.ts";
+
+const HEADINGS = {
+  runs: "Runs when a change reaches it",
+  missing: "Adopted but not installed, so a check cannot pass",
+  off: 'Does not run. To adopt one, configure it, or name it under "gates.tools" in dualring.jsonc',
+};
+
+function section(heading: string, gates: readonly GateListing[]): string[] {
+  if (gates.length === 0) return [];
+  const rows = gates.map(({ gate, kind, why, install }) => [gate, kind, why, install]);
+  return [`${heading}:\n${plainTable(rows).replace(/^/gm, "  ")}`];
+}
+
+export default command({
+  summary: "Show which gates run here and why, which do not, and how to install them",
+  example: "dualring gate list",
+  async run() {
+    const { repo, tree, config } = await checkRequest(await situate(findRepo()));
+    const gates = await listGates(repo, tree, config);
+    const text = Object.entries(HEADINGS)
+      .flatMap(([state, heading]) =>
+        section(heading, gates.filter((gate) => gate.state === state))
+      );
+    const none =
+      'No known language is here. Add your own gates under "gates.custom" in dualring.jsonc.';
+    return { json: { gates }, text: text.join("\n\n") || none };
+  },
+});

@@ -1,0 +1,80 @@
+import { join } from "pathe";
+import { exists, listDirectory } from "../../../system/files.ts";
+import { pathArgument } from "../../../system/text.ts";
+import { jsonReport } from "../../formats/json.ts";
+import { issuesByLine } from "../../formats/lines.ts";
+import { configuredThere, type Site } from "../../site.ts";
+import type { Tool } from "../../tool.ts";
+import { declared, interpreter, pipInstall } from "./environment.ts";
+
+const MYPY_CONFIGS = ["mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg"];
+const MYPY_SECTION = /^\[(tool\.)?mypy\]/m;
+const MYPY_LINE =
+  /^(?<file>.+?):(?<line>\d+):(?:(?<column>\d+):)?(?:\d+:\d+:)? error: (?<message>.+?)(?: {2}\[(?<rule>[\w-]+)\])?$/;
+const NOT_SHIPPED = /^(tests?|docs?|examples?|(setup|conftest|noxfile|test_.*)\.py)$/;
+
+/** Nothing if the config says what to check. Else the code that ships: all of `.` rarely passes. */
+function mypyTargets(site: Site): string[] {
+  const config = site.readAt(site.findUp(MYPY_CONFIGS, MYPY_SECTION) ?? "/") ?? "";
+  const section = config.split(MYPY_SECTION).at(-1)?.split(/^\[[a-z[]/m)[0] ?? "";
+  if (/^\s*(files|packages|modules)\s*=/m.test(section)) return [];
+  if (exists(join(site.cwd, "src"))) return ["src"];
+  const found = listDirectory(site.cwd).map(({ name }) => name).filter((name) =>
+    !NOT_SHIPPED.test(name) && (name.endsWith(".py") || exists(join(site.cwd, name, "__init__.py")))
+  );
+  return found.length > 0 ? found.sort().map(pathArgument) : ["."];
+}
+
+export const mypy: Tool = {
+  name: "mypy",
+  kind: "types",
+  scope: "project",
+  files: /\.pyi?$/,
+  adopted: (site) => configuredThere(site, MYPY_CONFIGS, MYPY_SECTION) ?? declared(site, "mypy"),
+  program: "mypy",
+  install: pipInstall("mypy"),
+  configs: MYPY_CONFIGS,
+  args: (call) => [
+    ...["--no-pretty", "--no-color-output", "--show-column-numbers", "--show-error-codes"],
+    ...["--cache-dir", call.cache, ...mypyTargets(call)],
+  ],
+  statuses: [0, 1, 2],
+  parse: ({ stdout }) => issuesByLine(stdout, MYPY_LINE, "mypy"),
+};
+
+interface PyrightReport {
+  generalDiagnostics: {
+    file: string;
+    severity: string;
+    message: string;
+    rule?: string;
+    range?: { start: { line: number; character: number } };
+  }[];
+}
+
+export const pyright: Tool = {
+  name: "pyright",
+  kind: "types",
+  scope: "project",
+  files: /\.pyi?$/,
+  adopted: (site) =>
+    configuredThere(site, ["pyrightconfig.json"]) ??
+      configuredThere(site, ["pyproject.toml"], /^\[tool\.pyright\b/m) ?? declared(site, "pyright"),
+  program: "pyright",
+  install: pipInstall("pyright"),
+  configs: ["pyrightconfig.json", "pyproject.toml"],
+  // Its launcher on PyPI would ask the network for a newer version.
+  env: { PYRIGHT_PYTHON_IGNORE_WARNINGS: "1" },
+  args: (call) => ["--outputjson", ...interpreter(call)?.flatMap((p) => ["--pythonpath", p]) ?? []],
+  parse: ({ stdout }) =>
+    jsonReport<PyrightReport>(stdout).generalDiagnostics
+      .filter(({ severity }) => severity !== "information")
+      .map(({ file, severity, message, rule, range }) => ({
+        file,
+        line: range && range.start.line + 1,
+        column: range && range.start.character + 1,
+        rule: rule ?? "pyright",
+        message,
+        warning: severity !== "error",
+      })),
+};
