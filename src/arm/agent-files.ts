@@ -12,11 +12,10 @@ function roleOf(source: string): Role {
 
 /** The plugin's skills and roles where one host reads them and in its form, by path. */
 export function agentFiles(host: HostSetup, files = PLUGIN_FILES): [string, string][] {
-  const converted = Object.entries(files).map(([path, source]): [string, string] => {
+  return Object.entries(files).map(([path, source]): [string, string] => {
     if (path.startsWith("skills/")) return [path.replace("skills", host.skills), source];
     const role = roleOf(source);
     const { extension, text } = host.roles.render(role);
     return [`${host.roles.folder}/${role.name}.${extension}`, text];
   });
-  return [...converted, ...Object.entries(host.extras ?? {})];
 }

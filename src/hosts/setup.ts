@@ -17,8 +17,6 @@ export interface HostSetup {
   hooks(program?: string): Record<string, object[]>;
   /** The list in the settings of what runs without a prompt, and its entry for a command. */
   allowlist?: { path: readonly string[]; rule(command: string): string };
-  /** Files of its own that it needs besides, by path. Their comments start with `#`. */
-  extras?: Readonly<Record<string, string>>;
   /** The folder that it reads skills from. */
   skills: string;
   /** Where it reads subagents from, and in which form. */

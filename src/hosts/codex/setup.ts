@@ -21,10 +21,6 @@ const WIRES: Record<string, Wire> = {
   SessionEnd: { seconds: 3 },
 };
 
-const RULES = `# The reviewer needs the network, so this one command runs outside the sandbox.
-prefix_rule(pattern = ["dualring", "review"], decision = "allow")
-`;
-
 export const codexSetup: HostSetup = {
   title: "Codex",
   programs: ["codex"],
@@ -33,7 +29,7 @@ export const codexSetup: HostSetup = {
   switches: [".codex/config.toml", "~/.codex/config.toml"],
   readsComments: false,
   hooks: (program = "dualring") => nestedHooks(program, "codex", WIRES),
-  extras: { ".codex/rules/dualring.rules": RULES },
+  // No allowlist: every everyday command works inside its sandbox, and a rule would let one out.
   skills: ".agents/skills",
   roles: {
     folder: ".codex/agents",

@@ -32,7 +32,7 @@ export const geminiSetup: HostSetup = {
   switches: ["~/.gemini/settings.json"],
   readsComments: true,
   hooks: (program = "dualring") => nestedHooks(program, "gemini", WIRES, MILLISECONDS),
-  allowlist: { path: ["tools", "allowed"], rule: (command) => `run_shell_command(${command})` },
+  // No allowlist: one command under `tools.allowed` makes it deny every other, in any mode.
   skills: ".agents/skills",
   roles: {
     folder: ".gemini/agents",
