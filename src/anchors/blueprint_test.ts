@@ -36,6 +36,7 @@ Deno.test("a blueprint reads the same however it was typed or saved", () => {
   const spellings = [
     `\ufeff${TEXT.replaceAll("\n", "\r\n")}`,
     TEXT.replaceAll("\n- ", "\n* ").replace("AC-1 ->", "AC-1 →"),
+    TEXT.replaceAll("\n", "\r"),
     TEXT.replaceAll("\n- ", "\n1. "),
     TEXT.replace(/- (\w+-\d):/g, "- [ ] **$1:**"),
     TEXT.replace(/- (\w+-\d):/g, "  + **$1** —"),
@@ -44,6 +45,11 @@ Deno.test("a blueprint reads the same however it was typed or saved", () => {
     TEXT.replace("status: frozen", "Status: 'Frozen' # v1").replace("task:", "Task:"),
   ];
   for (const text of spellings) assert.deepEqual(parse(text), parse(TEXT), text);
+});
+
+Deno.test("underlined titles begin sections, and a rule below a list does not", () => {
+  const { criteria, mapping } = parse(TEXT.replace(/^## (.*)\n\n/gm, "---\n\n$1\n-----\n"));
+  assert.deepEqual([criteria.map(({ seam }) => seam), mapping.length], [["total()", "total()"], 1]);
 });
 
 Deno.test("an item goes on over wrapped and nested lines, and none hides in a fence or comment", () => {
@@ -100,7 +106,7 @@ Deno.test("any text gives a blueprint or bad input", () => {
   fc.assert(
     fc.property(texts, (text) => {
       for (const { line } of lintBlueprint(text, "b.md")) {
-        assert.ok(line >= 1 && line <= text.split("\n").length);
+        assert.ok(line >= 1 && line <= text.split(/[\r\n]/).length);
       }
       try {
         assert.ok(parse(text).criteria.length > 0);

@@ -24,6 +24,7 @@ export function readFields(rows: readonly string[]): Fields {
 
   const span = frontmatterOf(rows);
   if (rows[0]?.includes("\0")) return failed(1, "not UTF-8 text", "save it as UTF-8");
+  if (rows.every((row) => !row.trim())) return failed(1, "the file is empty", "write it");
   if (!span) return failed(1, "no frontmatter", "begin with `---`, `status: draft` and `---`");
   if (!span.closed) return failed(span.from, "the frontmatter never ends", "close it with `---`");
   const document = parseDocument(rows.slice(span.from, span.to).join("\n"), { schema: "failsafe" });

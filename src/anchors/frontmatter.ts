@@ -1,7 +1,5 @@
-import { lines } from "../system/text.ts";
-
-/** A text as lines, the same whether or not it was saved with a BOM or CRLF. */
-export const rowsOf = (text: string): string[] => lines(text.replace(/^\ufeff/, ""));
+/** A text as lines, the same whatever its line ends and with or without a BOM. */
+export const rowsOf = (text: string): string[] => text.replace(/^\ufeff/, "").split(/\r\n?|\n/);
 
 /** The rows between the two `---` lines: `from` is the first, and `to` is one past the last. */
 export interface Span {

@@ -3,6 +3,8 @@ import { outline, type Row } from "./outline.ts";
 
 export const MAPPING_TITLE = "Acceptance-Criteria -> Test Mapping";
 
+const LONGEST_TITLE = 200;
+
 export interface Mapped {
   criterion: string;
   test: string;
@@ -21,6 +23,7 @@ export function itemOf(text: string): { id: string; rest: string } | undefined {
 }
 
 export const inMapping = (row: Row): boolean =>
+  row.section.length <= LONGEST_TITLE &&
   /^[\W\d]*(acceptance[-\s]criteri(a|on)|ACs?)\b/i.test(row.section) &&
   /\btests?[-\s]mapping/i.test(row.section);
 

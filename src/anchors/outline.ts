@@ -22,9 +22,16 @@ export interface Fence {
 const UNUSED = [
   ...["attention", "autolink", "blockQuote", "characterEscape", "characterReference", "codeText"],
   ...["codeIndented", "definition", "htmlText", "labelEnd", "labelStartImage", "labelStartLink"],
-  "list",
+  ...["list", "setextUnderline"],
 ];
 const BULLET = /^\s*([-*+]|\d+[.)])\s/;
+
+/** A title in the underlined style, on which the parser would spend quadratic time. */
+function isUnderlined(rows: readonly Row[], at: number): boolean {
+  const [above, row, below] = [rows[at - 1], rows[at], rows[at + 1]];
+  return row?.role === "text" && /^\s*[^\s=-]/.test(row.text) && !BULLET.test(row.text) &&
+    (above?.role !== "text" || !above.text.trim()) && /^(=+|--+)$/.test(below?.text.trim() ?? "");
+}
 
 export function outline(texts: readonly string[]): { rows: Row[]; fences: Fence[] } {
   const span = frontmatterOf(texts);
@@ -32,28 +39,26 @@ export function outline(texts: readonly string[]): { rows: Row[]; fences: Fence[
   const rows = texts.map((text, at): Row => (
     { text, line: at + 1, section: "", role: at < body ? "hidden" : "text" }
   ));
-  const source = texts.map((text, at) => at < body ? "" : text.replaceAll("\r", " ")).join("\n");
+  const source = texts.map((text, at) => at < body ? "" : text).join("\n");
   const blocks = fromMarkdown(source, { extensions: [{ disable: { null: UNUSED } }] })
     .children;
   const fences: Fence[] = [];
-  const titles = new Map<Row, string>();
   for (const block of blocks) {
     const { start = { line: 1 }, end = start } = block.position ?? {};
     const own = rows.slice(start.line - 1, end.line);
-    const [first] = own;
     let role: Row["role"] = "text";
     if (block.type === "code") {
       role = "hidden";
       fences.push({ language: block.lang ?? "", content: block.value, line: start.line });
     } else if (block.type === "html" && block.value.trimStart().startsWith("<!--")) role = "hidden";
-    // A rule below a list reads as an underline, since lists are not parsed.
-    else if (block.type === "heading" && first && !own.some((row) => BULLET.test(row.text))) {
-      role = block.depth <= 2 ? "title" : "subtitle";
-      if (role === "title") titles.set(first, first.text.replace(/^[\s#]+/, "").trim());
-    }
+    else if (block.type === "heading") role = block.depth <= 2 ? "title" : "subtitle";
     for (const row of own) row.role = role;
   }
   let section = "";
-  for (const row of rows) row.section = section = titles.get(row) ?? section;
+  for (const [at, row] of rows.entries()) {
+    if (isUnderlined(rows, at)) row.role = "title";
+    if (row.role === "title") section = row.text.replace(/^[\s#]+/, "").trim();
+    row.section = section;
+  }
   return { rows, fences };
 }

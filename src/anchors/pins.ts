@@ -4,7 +4,7 @@ import { treeGit } from "../git/git.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Position } from "../git/tree.ts";
 import { oneLine } from "../system/text.ts";
-import { restoreCommand, reviseCommand } from "./advice.ts";
+import { commandOn, restoreCommand, reviseCommand } from "./advice.ts";
 import { anchorsAmong, type Form, formIn, treesSince } from "./forms.ts";
 import { recordOf } from "./kinds.ts";
 import { entriesSince, lifts } from "./record.ts";
@@ -22,6 +22,15 @@ function blocker(now: Form, { line, what }: Breach, frozen: Form | undefined): D
     suggestion: restoreCommand(now.path, frozen?.tree),
   };
 }
+
+/** A task must not converge against a blueprint that its agent is free to edit. */
+const unfrozen = (path: string): Draft => ({
+  level: "blocker",
+  rule: "frozen-file-open",
+  file: path,
+  detail: "The task's blueprint is still being revised.",
+  suggestion: commandOn("freeze", path),
+});
 
 const PAST = { freeze: "Frozen", revise: "Unfrozen", retire: "Retired", move: "Moved" };
 
@@ -81,6 +90,7 @@ export async function checkPins(
     const inherited = !frozen && isFrozen(atBase) ? atBase : undefined;
     const breach = breachOf(frozen ?? inherited, now);
     if (breach) drafts.push(blocker(now, breach, frozen ?? inherited));
+    else if (pins.has(path) && !isFrozen(now)) drafts.push(unfrozen(path));
     drafts.push(...notices(atBase, now));
     const broken = sighting?.broken ?? "check";
     news.set(path, breach ? frozen && { tree: frozen.tree, broken } : sightingOf(now));

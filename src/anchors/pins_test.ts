@@ -120,6 +120,14 @@ Deno.test("a revision suspends the task, a freeze reopens it, and the reviewer i
   assert.match((await found(box, 1))[0].detail, /lost the mapping line "AC-2 -> test_zero"/);
 });
 
+Deno.test("a task that is resumed in mid-revision cannot pass until the freeze", async () => {
+  using box = await sample({ [FILE]: FROZEN });
+  await box.sh(
+    `dualring start cart --blueprint ${FILE}; dualring blueprint revise; dualring resume`,
+  );
+  assert.equal((await found(box, 1))[0].suggestion, `dualring blueprint freeze ${FILE}`);
+});
+
 Deno.test("two branches' freezes, a pulled revision and a CRLF checkout block nobody", async () => {
   const other = FILE.replace("cart", "wish");
   using box = await sample({ [FILE]: FROZEN, [other]: DRAFT, "DESIGN.md": "# Look\n" });

@@ -9,14 +9,14 @@ import type { Repo } from "../git/repo.ts";
 import { restoreSnapshot } from "../git/restore.ts";
 import { keepSnapshot } from "../git/snapshots.ts";
 import { type Position, workingTree } from "../git/tree.ts";
-import { createWorktree, removeWorktree } from "../git/worktrees.ts";
+import { createWorktree, removeWorktree, shareTree } from "../git/worktrees.ts";
 import { withExcuses } from "../loop/excuses.ts";
 import { openTask } from "../loop/state.ts";
 import { readState, record } from "../loop/store.ts";
 import { messageOf } from "../system/errors.ts";
 import { someOf } from "../system/text.ts";
 import { planCommand } from "./outlook.ts";
-import { openAttempt, placeOf, sharedCommit, startingCommit, taskOf } from "./places.ts";
+import { openAttempt, placeOf, startingCommit, taskOf } from "./places.ts";
 import type { Item, Proof } from "./state.ts";
 import { type Ledger, worktreeOf } from "./store.ts";
 
@@ -48,7 +48,7 @@ async function absorb(home: Repo, from: string, to: string): Promise<void> {
 async function stage(ledger: Ledger, item: Item, now: Position, tree: string): Promise<Repo> {
   const { home, plan } = ledger;
   const commit = await startingCommit(home, now);
-  await sharedCommit(home, tree, commit, "Merged");
+  await shareTree(home, tree);
   const path = join(home.root, worktreeOf(plan, item));
   const place = placeOf(home, item) ?? await createWorktree(home, { path, commit });
   await become(place, item, tree);

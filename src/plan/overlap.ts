@@ -3,8 +3,8 @@ const WILD = /[*?{]|[@+!]\(/;
 interface Pattern {
   text: string;
   parts: string[];
-  /** The folders that lead to it, from the root ("") down to its first wildcard or to itself. */
-  trail: string[];
+  /** How every path that it covers begins: all of it and a slash, or up to its first wildcard. */
+  stem: string;
 }
 
 function patternOf(text: string): Pattern {
@@ -12,12 +12,8 @@ function patternOf(text: string): Pattern {
   // Alternatives that hold a slash can lead anywhere below.
   const split = parts.findIndex((part) => /\{[^}]*$|[@+!?*]\([^)]*$/.test(part));
   if (split >= 0) parts = [...parts.slice(0, split), "**"];
-  const trail = [""];
-  for (const part of parts) {
-    if (WILD.test(part)) break;
-    trail.push(`${trail.at(-1)}/${part}`);
-  }
-  return { text, parts, trail };
+  const [stem = ""] = parts.map((part) => `${part}/`).join("").split(WILD, 1);
+  return { text, parts, stem };
 }
 
 /** Whether some name could fit both, going by the plain text before and after their wildcards. */
@@ -52,32 +48,53 @@ export interface Clash {
   file: string;
 }
 
+interface Branch {
+  claims: (Pattern & { owner: string })[];
+  next: Map<string, Branch>;
+}
+
+const newBranch = (): Branch => ({ claims: [], next: new Map() });
+
 /**
- * Paths, folders and globs that are spoken for. A path is looked up by its folders; a glob is
- * compared with what lies below its plain part. In doubt, two globs overlap.
+ * Paths, folders and globs that are spoken for, filed by their stems. Two can share a file only if
+ * one's stem begins the other's, so few are ever compared. In doubt, two globs overlap.
  */
 export class Claims {
-  readonly #at = new Map<string, (Pattern & { owner: string })[]>();
-  readonly #below = new Map<string, (Pattern & { owner: string })[]>();
+  readonly #root = newBranch();
 
   add(owner: string, files: readonly string[]): void {
-    for (const file of files) {
-      const claim = { ...patternOf(file), owner };
-      claim.trail.forEach((folder, depth) => {
-        const index = depth === claim.trail.length - 1 ? this.#at : this.#below;
-        if (!index.get(folder)?.push(claim)) index.set(folder, [claim]);
-      });
+    for (const pattern of files.map(patternOf)) {
+      let branch = this.#root;
+      for (const letter of pattern.stem) {
+        const next = branch.next.get(letter) ?? newBranch();
+        branch.next.set(letter, next);
+        branch = next;
+      }
+      branch.claims.push({ ...pattern, owner });
     }
   }
 
   clash(files: readonly string[]): Clash | undefined {
-    for (const { parts, trail } of files.map(patternOf)) {
-      const near = [...trail.map((key) => this.#at.get(key)), this.#below.get(trail.at(-1) ?? "")];
-      for (const claims of near) {
-        const found = claims?.find((claim) => meet(parts, claim.parts));
+    for (const { parts, stem } of files.map(patternOf)) {
+      for (const { claims } of this.#along(stem)) {
+        const found = claims.find((claim) => meet(parts, claim.parts));
         if (found) return { owner: found.owner, file: found.text };
       }
     }
     return undefined;
+  }
+
+  /** The branches on the way to a stem, and all beyond it. */
+  *#along(stem: string): Generator<Branch> {
+    let branch: Branch | undefined = this.#root;
+    for (const letter of stem) {
+      yield branch;
+      branch = branch.next.get(letter);
+      if (!branch) return;
+    }
+    for (const beyond = [branch]; (branch = beyond.pop());) {
+      yield branch;
+      beyond.push(...branch.next.values());
+    }
   }
 }

@@ -1,14 +1,14 @@
 import { join } from "pathe";
-import { userGit } from "../git/git.ts";
-import { commitTree, overlayTree, treeOf } from "../git/objects.ts";
+import { OWN_IDENTITY, userGit } from "../git/git.ts";
+import { overlayTree, treeOf } from "../git/objects.ts";
 import { findRepo, type Repo } from "../git/repo.ts";
 import type { Position } from "../git/tree.ts";
 import { shareTree } from "../git/worktrees.ts";
-import { intentOf } from "./goal.ts";
 import { startTask } from "../loop/start.ts";
 import { readState } from "../loop/store.ts";
 import type { Task } from "../loop/task.ts";
 import { exists } from "../system/files.ts";
+import { intentOf } from "./goal.ts";
 import type { Item, Plan } from "./state.ts";
 import type { Ledger } from "./store.ts";
 
@@ -37,9 +37,11 @@ export async function sharedCommit(
   subject: string,
 ) {
   if (parent && await treeOf(repo, parent) === tree) return parent;
-  const commit = await commitTree(repo, tree, subject, parent ?? undefined);
-  await shareTree(repo, commit);
-  return commit;
+  await shareTree(repo, tree);
+  return await userGit(repo.root)(
+    ["commit-tree", "--no-gpg-sign", ...parent ? ["-p", parent] : [], tree],
+    { stdin: `${subject}\n`, env: OWN_IDENTITY },
+  );
 }
 
 /** A commit that an item's worktree can start from: the checkout's files, committed or not. */
