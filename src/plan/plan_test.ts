@@ -84,7 +84,10 @@ Deno.test("work that passes alone and fails with the checkout is not merged", as
   using box = await planned([{ item_id: "a" }], {
     "dualring.jsonc": configWith({ gates: { custom } }),
   });
-  const { worktree: cwd } = await plan(box, 0, "claim", "a", "--worktree");
+  box.write({ "uv.lock": "", ".venv/pyvenv.cfg": "" });
+  const { stdout } = await box.expect(0, "plan", "claim", "a", "--worktree");
+  assert.match(stdout, /no \.venv yet\. Run there: uv sync/);
+  const cwd = /cd (.*)/.exec(stdout)[1];
   await box.sh(`touch x; ${PASS}`, { cwd });
   box.write({ y: "" });
   assert.match((await plan(box, 1, "complete", "a")).merges[0].detail, /Together they fail/);
@@ -129,4 +132,10 @@ Deno.test("only a revision changes a loaded queue, and progress survives it", as
   );
   const { item, ready, status } = await plan(box, 0, "next");
   assert.deepEqual([item.item_id, ready.length, status], ["i2", 998, "chaining"]);
+});
+
+Deno.test("of two commands that claim one item at once, one wins", async () => {
+  using box = await planned([{ item_id: "a" }]);
+  const tries = await Promise.all([1, 2].map(() => box.dualring("plan", "claim", "a")));
+  assert.deepEqual(tries.map(({ code }) => code).sort(), [0, 1]);
 });

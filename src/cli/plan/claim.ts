@@ -1,13 +1,18 @@
 import { join } from "pathe";
+import { missingDependencies } from "../../git/installers.ts";
 import { type Claimed, claimItems } from "../../plan/claim.ts";
 import { planCommand } from "../../plan/outlook.ts";
 import { changePlan, findHome } from "../../plan/store.ts";
 import { shellWord, someOf } from "../../system/text.ts";
 import { command } from "../command.ts";
 
-function describe({ item, goal, inherited }: Claimed, worktree: string | undefined): string {
+function describe({ item, goal, inherited }: Claimed, home: string, worktree?: string): string {
+  const missing = worktree ? missingDependencies(home, worktree) : [];
   return [
     `Claimed ${item.id}.${worktree ? ` Work in its worktree: cd ${shellWord(worktree)}` : ""}`,
+    ...missing.map(({ folder, install }) =>
+      `It has no ${folder} yet. ${install ? `Run there: ${install}` : "Install one there first."}`
+    ),
     goal !== item.id && goal,
     item.files.length > 0 && `Files: ${someOf(item.files, 12)}`,
     inherited && inherited.item !== item.id &&
@@ -39,7 +44,7 @@ export default command({
       }));
       return {
         json: { ...items.length === 1 && items[0], items },
-        text: claims.map((claim) => describe(claim, placeOf(claim))).join("\n\n"),
+        text: claims.map((claim) => describe(claim, ledger.home.root, placeOf(claim))).join("\n\n"),
       };
     }),
 });
