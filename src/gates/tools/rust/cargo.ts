@@ -1,0 +1,119 @@
+import { dirname, join, resolve } from "pathe";
+import { exists, remove } from "../../../system/files.ts";
+import { noReport } from "../../call.ts";
+import { jsonLines, jsonReport } from "../../formats/json.ts";
+import type { Call, Issue } from "../../tool.ts";
+import { incrementally } from "../builds.ts";
+
+export interface Target {
+  name: string;
+  kind: string[];
+  src_path: string;
+  doctest: boolean;
+}
+
+export interface Member {
+  name: string;
+  version: string;
+  manifest_path: string;
+  targets: Target[];
+  dependencies: { name: string; path?: string }[];
+}
+
+interface Span {
+  file_name: string;
+  line_start: number;
+  column_start: number;
+  is_primary: boolean;
+  label: string | null;
+  expansion: { span: Span } | null;
+}
+
+interface Diagnostic {
+  message: string;
+  level: string;
+  code: { code: string } | null;
+  spans: Span[];
+  children: Diagnostic[];
+}
+
+export interface CargoMessage {
+  reason: string;
+  message?: Diagnostic;
+  target?: Target;
+  executable?: string | null;
+  success?: boolean;
+}
+
+export interface Workspace {
+  members: Member[];
+  /** For every cargo command of this run. */
+  env: Record<string, string>;
+}
+
+/**
+ * Lends a workspace whose build folder is dualring's own, so that neither the person's builds nor
+ * another tree's can be taken for this one's. Dependencies stay built between runs.
+ */
+export function withWorkspace<T>(call: Call, step: (workspace: Workspace) => Promise<T>) {
+  const target = join(call.cache, "target");
+  const env = {
+    CARGO_TARGET_DIR: target,
+    CARGO_BUILD_BUILD_DIR: target,
+    CARGO_TERM_COLOR: "never",
+  };
+  const cargo = (...args: string[]) => call.exec(args, { program: ["cargo"], env });
+  return incrementally(call, async ({ backdated }) => {
+    const listed = await cargo("metadata", "--no-deps", "--format-version=1");
+    if (listed.code !== 0) throw noReport("cargo", listed);
+    const members = jsonReport<{ packages: Member[] }>(listed.stdout).packages;
+    const local = members.flatMap((member) => [
+      member.name,
+      ...member.dependencies.filter(({ path }) => path).map(({ name }) => name),
+    ]);
+    if (backdated.length > 0 && exists(target)) {
+      const cleaned = await cargo("clean", ...[...new Set(local)].map((name) => `-p=${name}`));
+      if (cleaned.code !== 0) remove(target);
+    }
+    return await step({ members, env });
+  });
+}
+
+/** Arguments that select the members in some folders; all if there are none. */
+export function selecting(call: Call, members: Member[], folders: readonly string[]): string[] {
+  const dirs = new Set(folders.map((folder) => resolve(call.cwd, folder)));
+  const chosen = members.filter(({ manifest_path }) => dirs.has(dirname(manifest_path)));
+  if (chosen.length === 0) return ["--workspace"];
+  return chosen.map(({ manifest_path }) => `--package=path+file://${dirname(manifest_path)}`);
+}
+
+/** Where the project's own code caused a diagnostic, which may lie inside another crate's macro. */
+function placeOf(span: Span | undefined): Span | undefined {
+  return span?.expansion && /^[/<]/.test(span.file_name) ? placeOf(span.expansion.span) : span;
+}
+
+/** The diagnostics in cargo's JSON messages. A library is compiled twice, and reported once. */
+export function diagnostics(stream: string): Issue[] {
+  const issues = jsonLines<CargoMessage>(stream).flatMap(({ reason, message: found }): Issue[] => {
+    if (reason !== "compiler-message" || !found || !/^(error|warning)$/.test(found.level)) {
+      return [];
+    }
+    if (/^aborting due to|warnings? emitted$/.test(found.message)) return [];
+    const primary = found.spans.find(({ is_primary }) => is_primary);
+    const span = placeOf(primary);
+    const rule = found.code?.code ?? "compile";
+    return [{
+      file: span?.file_name ?? "",
+      line: span?.line_start,
+      column: span?.column_start,
+      rule,
+      message: [found.message, primary?.label].filter(Boolean).join("\n"),
+      suggestion: found.children.find(({ level, message }) =>
+        level === "help" && !/^(for further|to override)/.test(message)
+      )?.message,
+      warning: found.level === "warning" && !rule.startsWith("clippy::"),
+    }];
+  });
+  const keyOf = ({ file, line, column, message }: Issue) => [file, line, column, message].join();
+  return [...new Map(issues.map((issue) => [keyOf(issue), issue])).values()];
+}
