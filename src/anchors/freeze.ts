@@ -1,6 +1,8 @@
+import { join } from "pathe";
 import { asFields, fields, treeGit } from "../git/git.ts";
 import type { Repo } from "../git/repo.ts";
 import { badInput, refused } from "../system/errors.ts";
+import { lstat } from "../system/files.ts";
 import { readFields } from "./fields.ts";
 import { onDisk } from "./forms.ts";
 import { rowsOf, withFields } from "./frontmatter.ts";
@@ -8,7 +10,7 @@ import { anchorKind, recordOf } from "./kinds.ts";
 import { lifts } from "./record.ts";
 import { isFrozen, pinOf } from "./rule.ts";
 import { requireIntact } from "./standing.ts";
-import { addToRecord, alone, noteAsFrozen, put } from "./write.ts";
+import { addToRecord, alone, noteAsFrozen, rewrite } from "./write.ts";
 
 export interface Frozen {
   version: string | undefined;
@@ -50,6 +52,9 @@ export const freezeAnchor = (repo: Repo, path: string, bases: readonly string[] 
     let { text } = now;
     if (text === undefined) throw badInput(`${path} does not exist`, "check the spelling");
     await requireIntact(repo, now, bases);
+    if (lstat(join(repo.root, path))?.isSymlink) {
+      throw badInput(`${path} is a symlink`, "freeze the file that it leads to");
+    }
     await refuseIgnored(repo, path);
     let version = versionOf(path, text);
     const last = now.record.at(-1);
@@ -64,7 +69,7 @@ export const freezeAnchor = (repo: Repo, path: string, bases: readonly string[] 
     } else if (!isFrozen(now) && readFields(rowsOf(text)).text("status") === "revising") {
       text = withFields(text, { status: "frozen" });
     }
-    if (text !== now.text) put(repo, path, text);
+    if (text !== now.text) rewrite(repo, path, text);
     addToRecord(repo, path, { act: "freeze", version, ...pinOf(path, text) });
     await noteAsFrozen(repo, path);
     return { version, changed: true };

@@ -6,7 +6,7 @@ import { onDisk } from "./forms.ts";
 import { itemOf, pairOf, withPair } from "./mapping.ts";
 import { breachOf, isFrozen } from "./rule.ts";
 import { requireIntact } from "./standing.ts";
-import { alone, noteAsFrozen, put } from "./write.ts";
+import { alone, noteAsFrozen, rewrite } from "./write.ts";
 
 const LONGEST_TEST = 1000;
 
@@ -54,7 +54,7 @@ export const mapTests = (
         "add the mapping section by hand, above it",
       );
     }
-    put(repo, path, text);
+    rewrite(repo, path, text);
     if (isFrozen(now)) await noteAsFrozen(repo, path);
     return added;
   });

@@ -45,7 +45,7 @@ Deno.test("an edit may add a mapping line and nothing else, by whatever path it 
 
 Deno.test("a shell call that changes an uncommitted frozen file is told how to restore it", async () => {
   using box = await sample({ [FILE]: DRAFT });
-  box.script("tidy", `rm ${FILE}`);
+  box.script("tidy", `mv ${FILE} notes.md`);
   box.script("weaken", WEAKEN);
   box.script("revert", `git checkout -q -- ${FILE}`);
   const agent = await prompted(box);
@@ -168,4 +168,29 @@ Deno.test("a person can move a frozen file, and it stays frozen", async () => {
     "frozen-file-changed api/openapi.yaml",
     "frozen-file-revised openapi.yaml",
   ]);
+});
+
+Deno.test("a file that cannot be pinned or rewritten is refused, and stays as it is", async () => {
+  const latin1 = Uint8Array.from(DRAFT.replace("Cart", "Caf\xe9"), (char) => char.charCodeAt(0));
+  using box = await Sandbox.repo({ [FILE]: latin1, ".gitignore": "swagger.*\n" });
+  await box.sh("ln -s .gitignore DESIGN.md; echo {} > swagger.json");
+  assert.match((await box.expect(2, "blueprint", "freeze", FILE)).stderr, /:\d+: not UTF-8/);
+  assert.match((await box.expect(2, "blueprint", "freeze", "DESIGN.md")).stderr, /symlink/);
+  assert.match((await box.expect(1, "blueprint", "freeze", "swagger.json")).stderr, /git ignores/);
+  assert.equal(await box.sh("git status --short"), "?? DESIGN.md");
+});
+
+Deno.test("a patch that moves or deletes a frozen file is denied", async () => {
+  using box = await sample({ [FILE]: FROZEN });
+  for (const body of [`Delete File: ${FILE}`, `Update File: ${FILE}\n*** Move to: free.md`]) {
+    const stdin = JSON.stringify({
+      ...{ session_id: "s", cwd: box.root, hook_event_name: "PreToolUse" },
+      tool_name: "apply_patch",
+      tool_input: { command: `*** Begin Patch\n*** ${body}\n*** End Patch\n` },
+    });
+    assert.match(
+      (await box.call(["dualring", "hook", "codex"], { stdin })).stdout,
+      /deny.*is frozen/,
+    );
+  }
 });

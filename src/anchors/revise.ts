@@ -12,7 +12,7 @@ import { lifts } from "./record.ts";
 import { isFrozen, pinOf } from "./rule.ts";
 import { noteSightings } from "./seen.ts";
 import { requireIntact } from "./standing.ts";
-import { addToRecord, alone, noteAsFrozen, put } from "./write.ts";
+import { addToRecord, alone, noteAsFrozen, put, rewrite } from "./write.ts";
 
 const whoIsHere = (repo: Repo) => userGit(repo.root).maybe(["config", "user.name"]);
 
@@ -34,10 +34,10 @@ export const liftFreeze = (repo: Repo, path: string, act: "revise" | "retire", w
     await refuseIgnored(repo, path);
     const last = now.record.at(-1);
     const version = last && !lifts(last) ? last.version : text && versionOf(path, text);
-    addToRecord(repo, path, { act, version, by: await whoIsHere(repo), why });
     if (text !== undefined && (versionKeyOf(path) || saysFrozen(text))) {
-      put(repo, path, withFields(text, { status: act === "revise" ? "revising" : "retired" }));
+      rewrite(repo, path, withFields(text, { status: act === "revise" ? "revising" : "retired" }));
     }
+    addToRecord(repo, path, { act, version, by: await whoIsHere(repo), why });
     noteSightings(repo, [[path, undefined]]);
   });
 
@@ -58,7 +58,7 @@ export const moveFrozen = (repo: Repo, path: string, to: string, why?: string) =
     if (exists(join(repo.root, to))) throw refused(`${to} exists already`, "choose another name");
     for (const file of [path, to]) await refuseIgnored(repo, file);
     const version = versionOf(path, now.text);
-    put(repo, to, now.text);
+    put(repo, to, Deno.readFileSync(join(repo.root, path)));
     addToRecord(repo, to, { act: "freeze", version, ...pinOf(to, now.text) });
     addToRecord(repo, path, { act: "move", version, to, by: await whoIsHere(repo), why });
     remove(join(repo.root, path));

@@ -5,6 +5,7 @@ import { badInput } from "../system/errors.ts";
 import { lstat, writeAtomic } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import { readExact } from "./forms.ts";
+import { rowsOf } from "./frontmatter.ts";
 import { recordOf } from "./kinds.ts";
 import { type Act, recordLine } from "./record.ts";
 import { noteSightings } from "./seen.ts";
@@ -21,6 +22,17 @@ export function put(repo: Repo, path: string, content: string | Uint8Array): voi
   }
   const info = lstat(file);
   writeAtomic(file, content, info?.isFile ? info.mode ?? undefined : undefined);
+}
+
+/** Writes a file back after an edit of its text, unless that would lose bytes that are not UTF-8. */
+export function rewrite(repo: Repo, path: string, text: string): void {
+  try {
+    new TextDecoder("utf-8", { fatal: true }).decode(Deno.readFileSync(join(repo.root, path)));
+  } catch {
+    const line = rowsOf(text).findIndex((row) => row.includes("\ufffd")) + 1;
+    throw badInput(`${path}:${line}: not UTF-8 text`, "save it as UTF-8");
+  }
+  put(repo, path, text);
 }
 
 export function addToRecord(repo: Repo, path: string, act: Omit<Act, "at">): void {
