@@ -39,7 +39,8 @@ export const baseFiles = (bench: Bench, { tool, dir }: Job): string[] =>
 
 /**
  * The issues of the base's code. They are measured by the present config, so that a first or a
- * stricter one does not turn old code into new faults. A compiler's config is part of the code.
+ * stricter one does not turn old code into new faults. A compiler's config and a custom gate's
+ * script are part of the code, unless they are new.
  */
 async function oldIssues(bench: Bench, job: Job, tree: string | undefined): Promise<Issue[]> {
   const { tool } = job;
@@ -57,8 +58,8 @@ async function oldIssues(bench: Bench, job: Job, tree: string | undefined): Prom
   }
   const rules = touchedPaths(
     bench.changes.filter(({ status, path }) =>
-      tool.configs?.includes(basename(path)) && !tool.files.test(path) &&
-      (tool.kind !== "types" || status === "added")
+      tool.configs?.includes(basename(path)) &&
+      (status === "added" || (tool.kind !== "types" && tool.kind !== "custom"))
     ),
   );
   const old = tree ? await overlayTree(bench.repo, bench.base, tree, rules) : bench.base;

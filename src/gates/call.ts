@@ -58,10 +58,10 @@ export const deadlineMs = (setting: Setting, job: Job<Definition>): number =>
 export const noReport = (name: string, output: RunResult): Failure =>
   couldNotRun(`${name} ${describeEnding(output)}`, `run ${name} by hand and repair what stops it`);
 
-function checked(name: string, output: RunResult, install: string): RunResult {
+function checked(name: string, output: RunResult, install: () => string): RunResult {
   if (output.ended === "exited") return output;
   const message = `${name} ${describeEnding(output)}`;
-  if (output.ended === "not-started") throw new Unavailable("missing", message, install);
+  if (output.ended === "not-started") throw new Unavailable("missing", message, install());
   if (output.ended !== "timed-out") throw noReport(name, output);
   throw new Unavailable(
     "timed-out",
@@ -80,13 +80,13 @@ export async function withCall<T>(
 ): Promise<T> {
   const site = checkout.site(job.dir, job.from);
   const { name } = job.tool;
-  const install = installHint(job.tool, site);
+  const install = () => installHint(job.tool, site);
   const program = programOf(job, site);
   if (!program) {
     throw new Unavailable(
       "missing",
       `${name} is ${job.adoption.why}, but is not installed`,
-      install,
+      install(),
     );
   }
   const endsAt = Date.now() + deadlineMs(setting, job);

@@ -1,4 +1,4 @@
-import { join, resolve } from "pathe";
+import { basename, join, resolve } from "pathe";
 import type { Config } from "../config/schema.ts";
 import type { CustomGate } from "../config/sections/gates.ts";
 import { exists, readText, signature } from "../system/files.ts";
@@ -58,7 +58,13 @@ async function examineWith(gate: CustomGate, call: Call): Promise<Issue[]> {
   if (gate.format === "exit") return exitIssues(gate.name, output, call);
   const text = signature(report) === stale ? output.stdout : readText(report) ?? "";
   const issues = await reportIssues(gate, text).catch(() => undefined);
-  if (issues && (output.code === 0 || issues.length > 0)) return issues;
+  if (issues && output.code === 0) return issues;
+  // A command that fails with warnings alone treats them as errors.
+  if (issues?.[0]) {
+    return issues.some(({ warning }) => !warning)
+      ? issues
+      : issues.map((issue) => ({ ...issue, warning: false }));
+  }
   throw noReport(`${gate.name} gave no ${gate.format} report that explains its result. It`, output);
 }
 
@@ -70,6 +76,9 @@ const toolOf = (gate: CustomGate): Tool => ({
   adopted: () => ({ why: "defined in dualring.jsonc" }),
   program: () => [],
   install: `install what the command of ${gate.name} in dualring.jsonc starts`,
+  configs: [gate.command].flat().flatMap((text) => text.split(/[\s"']+/)).map((word) =>
+    basename(word)
+  ),
   advisory: gate.advisory,
   timeoutSeconds: gate.timeoutSeconds,
   examine: (call) => examineWith(gate, call),

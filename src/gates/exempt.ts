@@ -2,6 +2,8 @@ import { asFields, treeGit } from "../git/git.ts";
 import { outsideTree } from "../git/outside.ts";
 import { mapFew } from "../system/slots.ts";
 import type { Bench } from "./bench.ts";
+import { HOOK_SETTINGS } from "./rules/wiring.ts";
+import { isUntouchedTemplate } from "./template.ts";
 
 const GENERATED_NAME =
   /\.min\.(js|css)$|_pb2(_grpc)?\.pyi?$|\.pb\.go$|(^|\/)(package-lock\.json|pnpm-lock\.yaml)$/;
@@ -27,7 +29,8 @@ export async function generatedAmong(bench: Bench, files: readonly string[]): Pr
     }
   }
   const verdicts = await mapFew(files, async (file) => {
-    if (marked.has(file) || GENERATED_NAME.test(file)) return true;
+    const armed = HOOK_SETTINGS.includes(file) || isUntouchedTemplate(bench.head.read(file) ?? "");
+    if (armed || marked.has(file) || GENERATED_NAME.test(file)) return true;
     if (!saysGenerated(bench.head.read(file))) return false;
     const before = await bench.baseText(origins.get(file) ?? file);
     return before === undefined || saysGenerated(before);

@@ -15,7 +15,7 @@ export type Reach = "code" | "data";
 
 /** Files that no build or test is taken to read. */
 const PROSE =
-  /(^|\/)(readme|change(log|s)|history|news|licen[cs]e|copying|notice|authors|contributing|code_of_conduct|security|agents|claude|gemini)(\.(md|rst|txt))?$|^[^/]+\.md$|(^|\/)docs?\/.*\.(mdx?|rst|png|jpe?g|gif|svg)$|^\.(github|claude|codex|gemini|cursor|vscode|idea|changeset)\/|^(dualring\.jsonc|\.gitignore)$/i;
+  /(^|\/)(readme|change(log|s)|history|news|licen[cs]e|copying|notice|authors|contributing|code_of_conduct|security|agents|claude|gemini)(\.(md|rst|txt))?$|^[^/]+\.md$|(^|\/)docs?\/.*\.(mdx?|rst|png|jpe?g|gif|svg)$|^\.(github|agents|claude|codex|gemini|cursor|vscode|idea|changeset)\/|^(dualring\.jsonc|\.gitignore|\.env\.dualring\.example)$/i;
 
 /** The projects of a tree. */
 export class Projects {

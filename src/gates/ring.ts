@@ -8,6 +8,7 @@ import { languagesFor, type Plan, planGates } from "./plan.ts";
 import { Projects } from "./projects.ts";
 import type { RingRequest } from "./request.ts";
 import { Checkout } from "./site.ts";
+import { isUntouchedTemplate } from "./template.ts";
 import { Turns } from "./tests/turns.ts";
 import type { Language } from "./tool.ts";
 
@@ -44,14 +45,21 @@ export class Ring extends Bench {
     const paths = changes.length > 0 ? (await listTree(repo, tree)).map(({ path }) => path) : [];
     const { head } = ring;
     const projects = ring.projects = new Projects(languages, paths.filter((p) => !ignored(p)));
-    const touched = touchedPaths(changes).filter((path) => !ignored(path));
+    const starters = new Set(
+      changes.filter(({ status, path }) =>
+        status === "added" && isSetting(languages, path) &&
+        isUntouchedTemplate(head.read(path) ?? "")
+      ).map(({ path }) => path),
+    );
+    const idle = (path: string) => ignored(path) || starters.has(path);
+    const touched = touchedPaths(changes).filter((path) => !idle(path));
     const settings = await mapFew(
       touched.filter((path) => isSetting(languages, path)),
       async (path) => [path, await ring.baseText(path)] as const,
     );
     const before = settings.length > 0 ? new Checkout(repo.root, repo.root, settings) : head;
     const reach = await projects.affected(touched, head, before);
-    ring.plan = planGates({ config, head, before, projects, changes, reach, ignored });
+    ring.plan = planGates({ config, head, before, projects, changes, reach, ignored: idle });
     return ring;
   }
 }

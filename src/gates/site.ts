@@ -21,6 +21,8 @@ export interface Site {
    * pattern is given. A template that nobody has edited does not count.
    */
   findUp(names: readonly string[], pattern?: RegExp): string | undefined;
+  /** The text of the file that `findUp` finds. */
+  readUp(names: readonly string[], pattern?: RegExp): string | undefined;
   /** The text of a root-relative file. */
   readAt(path: string): string | undefined;
 }
@@ -76,6 +78,10 @@ export class Checkout {
       cwd: join(this.root, dir),
       upward,
       findUp,
+      readUp: (names, pattern) => {
+        const path = findUp(names, pattern);
+        return path && this.read(path);
+      },
       read: (name) => this.read(join(dir, name)),
       readAt: (path) => this.read(path),
     };

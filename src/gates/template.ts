@@ -2,7 +2,7 @@ import { keyOf } from "../system/hash.ts";
 
 const SEAL = /^.*dualring template ([0-9a-f]{8}).*\r?\n/m;
 
-const sealOf = (body: string) => keyOf(body.replace(/\s+/g, ""), 8);
+export const sealOf = (body: string) => keyOf(body.replace(/\s+/g, ""), 8);
 
 /** A starter config with a first line by which the gates know that nobody has edited it. */
 export const sealTemplate = (body: string, comment: string, commentEnd = ""): string =>

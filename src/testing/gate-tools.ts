@@ -23,6 +23,7 @@ export const webTools = (): Promise<string> =>
     "jest@30.5.2",
     "@biomejs/biome@2.6.12",
     "oxlint@1.100.0",
+    "oxfmt@0.84.0",
     "dependency-cruiser@18.9.1",
   );
 

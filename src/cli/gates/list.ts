@@ -18,18 +18,19 @@ function section(heading: string, gates: readonly GateListing[]): string[] {
   return [`${heading}:\n${plainTable(rows).replace(/^/gm, "  ")}`];
 }
 
+/** The gates by whether they run, each with its reason and any command that installs it. */
+export const describeGates = (gates: readonly GateListing[]): string =>
+  Object.entries(HEADINGS)
+    .flatMap(([state, heading]) => section(heading, gates.filter((gate) => gate.state === state)))
+    .join("\n\n") ||
+  'No known language is here. Add your own gates under "gates.custom" in dualring.jsonc.';
+
 export default command({
   summary: "Show which gates run here and why, which do not, and how to install them",
   example: "dualring gate list",
   async run() {
     const { repo, tree, config } = await checkRequest(await situate(findRepo()));
     const gates = await listGates(repo, tree, config);
-    const text = Object.entries(HEADINGS)
-      .flatMap(([state, heading]) =>
-        section(heading, gates.filter((gate) => gate.state === state))
-      );
-    const none =
-      'No known language is here. Add your own gates under "gates.custom" in dualring.jsonc.';
-    return { json: { gates }, text: text.join("\n\n") || none };
+    return { json: { gates }, text: describeGates(gates) };
   },
 });

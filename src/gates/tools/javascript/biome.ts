@@ -41,7 +41,7 @@ function issuesOf(stdout: string, call: Call): Issue[] {
 
 function adoptedFor(site: Site, part: string) {
   const config = lenient<Record<string, { enabled?: boolean }>>(
-    site.readAt(site.findUp(CONFIGS) ?? "/"),
+    site.readUp(CONFIGS),
   );
   return config[part]?.enabled === false ? undefined : configuredThere(site, CONFIGS);
 }

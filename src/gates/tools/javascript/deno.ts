@@ -25,7 +25,7 @@ interface LintReport {
   errors: { file_path: string; message: string }[];
 }
 
-const configAt = (site: Site) => lenient<DenoConfig>(site.readAt(site.findUp(DENO_CONFIGS) ?? "/"));
+const configAt = (site: Site) => lenient<DenoConfig>(site.readUp(DENO_CONFIGS));
 
 function tasksOf(site: Site): Record<string, string> {
   return Object.fromEntries(

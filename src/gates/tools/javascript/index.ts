@@ -2,6 +2,7 @@ import type { Language } from "../../tool.ts";
 import { biome, biomeFormat } from "./biome.ts";
 import { dependencyCruiser } from "./dependency-cruiser.ts";
 import { eslint } from "./eslint.ts";
+import { oxfmt } from "./oxfmt.ts";
 import { oxlint } from "./oxlint.ts";
 import { prettier } from "./prettier.ts";
 import { jest, nodeTest, npmTest, vitest } from "./testing.ts";
@@ -28,6 +29,7 @@ const javascript: Language = {
     denoLint,
     prettier,
     biomeFormat,
+    oxfmt,
     denoFormat,
     tsc,
     denoCheck,

@@ -60,6 +60,7 @@ const samples: Sample[] = [
     /add.js:2 eslint\/no-debugger/,
   ),
   sample("prettier", { ".prettierrc": "{}\n" }, UNFORMATTED, /add.js:0 format/),
+  sample("oxfmt", { ".oxfmtrc.json": "{}\n" }, UNFORMATTED, /add.js:0 format/),
   sample("biome-format", BIOME, UNFORMATTED, /add.js:0 format/),
   sample(
     "tsc",

@@ -15,6 +15,7 @@ import {
   packageManager,
 } from "./project.ts";
 import { adoptedAs, RUNNER_CONFIGS, type RunnerName, scriptFor } from "./test-script.ts";
+import VITEST_REPORTER from "./vitest-reporter.txt" with { type: "text" };
 
 /** A run must not write snapshots, wait for changes, or be narrowed by a stray `.only`. */
 const ENV = { CI: "true" };
@@ -23,12 +24,15 @@ const ENV = { CI: "true" };
 const UNWANTED =
   /\s(?:--(?:reporters?|outputFile\S*?|test-reporter(?:-destination)?)[= ]\S+|--bail(?:[= ]\d+)?|--(?:watch\w*|coverage\S*|ui|update(?:Snapshot)?|run|json)(?:=\S+)?|-[uw])(?=\s|$)/g;
 
+const expectedFailures = (call: TestCall) => join(call.temp, "expected-failures.jsonl");
+
 /** Starts a runner as the project's script does, with our arguments where `place` puts them. */
 function start(call: TestCall, runner: RunnerName, args: string[], place: (c: string) => string) {
+  const env = { ...ENV, DUALRING_EXPECTED_FAILURES: expectedFailures(call) };
   const script = call.overridden || isPlugAndPlay(call) ? undefined : scriptFor(call, runner);
-  if (!script) return call.exec(args, { env: ENV });
+  if (!script) return call.exec(args, { env });
   const text = [...script.before, place(script.command.replace(UNWANTED, ""))].join(" && ");
-  return call.exec([], { program: ["sh", "-c", text], env: ENV });
+  return call.exec([], { program: ["sh", "-c", text], env });
 }
 
 const selected = (call: TestCall): string[] =>
@@ -77,15 +81,23 @@ function jestReport(call: TestCall): TestReport {
   const report = readDerived<JestReport>(join(call.temp, "report.json"));
   const files = report?.testResults ?? [];
   const lcov = readText(join(call.temp, "coverage/lcov.info"));
+  const expected = new Set(
+    jsonLines<{ file: string; name: string }>(readText(expectedFailures(call)) ?? "").map((
+      { file, name },
+    ) => `${file} > ${name}`),
+  );
   return {
     tests: files.flatMap(({ name: file, assertionResults }) =>
-      assertionResults.map((test) => ({
-        file,
-        name: [...test.ancestorTitles.filter(Boolean), test.title].join(" > "),
-        line: test.location?.line,
-        outcome: outcomeOf(test),
-        message: withoutLibraryFrames(test.failureMessages?.join("\n") ?? ""),
-      }))
+      assertionResults.map((test) => {
+        const name = [...test.ancestorTitles.filter(Boolean), test.title].join(" > ");
+        return {
+          file,
+          name,
+          line: test.location?.line,
+          outcome: outcomeOf(expected.has(`${file} > ${name}`) ? { ...test, failing: true } : test),
+          message: withoutLibraryFrames(test.failureMessages?.join("\n") ?? ""),
+        };
+      })
     ),
     errors: files.filter(({ status, assertionResults }) =>
       status === "failed" && assertionResults.every((test) => test.status !== "failed")
@@ -122,10 +134,18 @@ export const vitest: TestRunner = {
   install: npmInstall("vitest"),
   configs: RUNNER_CONFIGS.vitest,
   async run(call) {
+    const reporter = join(call.temp, "reporter.mjs");
+    writeAtomic(reporter, VITEST_REPORTER);
     const args = [
       ...selected(call),
       ...["--run", "--reporter=json", `--outputFile.json=${join(call.temp, "report.json")}`],
-      ...["--reporter=dot", "--passWithNoTests", "--bail=0", ...vitestCoverage(call)],
+      ...[
+        "--reporter=dot",
+        `--reporter=${reporter}`,
+        "--passWithNoTests",
+        "--bail=0",
+        ...vitestCoverage(call),
+      ],
     ];
     await start(
       call,

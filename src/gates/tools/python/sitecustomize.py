@@ -2,6 +2,7 @@
 
 import os
 import sys
+from os import stat
 
 WORKTREE = os.environ.get("DUALRING_WORKTREE", "")
 CHECKOUT = os.environ.get("DUALRING_CHECKOUT", "")
@@ -41,6 +42,27 @@ def add_sources():
     sys.path[at:at] = os.environ["DUALRING_SOURCES"].split(os.pathsep)
 
 
+def distrust_old_bytecode():
+    """Python takes bytecode for current if the source kept its size and its second."""
+    from importlib.machinery import SourceFileLoader
+    from importlib.util import cache_from_source
+
+    get_code = SourceFileLoader.get_code
+
+    def get_current_code(loader, name):
+        path = loader.path
+        if path.startswith(CHECKOUT + os.sep) and not installed(path):
+            try:
+                doubtful = stat(path).st_ctime >= stat(cache_from_source(path)).st_mtime
+            except OSError:
+                doubtful = False
+            if doubtful:
+                return loader.source_to_code(loader.get_data(path), path)
+        return get_code(loader, name)
+
+    SourceFileLoader.get_code = get_current_code
+
+
 def run_the_shadowed_module():
     from importlib.machinery import PathFinder
 
@@ -57,3 +79,4 @@ if CHECKOUT != WORKTREE:
 run_the_shadowed_module()
 if CHECKOUT:
     add_sources()
+    distrust_old_bytecode()

@@ -1,10 +1,17 @@
 import { join } from "pathe";
-import { exists, listDirectory } from "../../../system/files.ts";
+import {
+  exists,
+  listDirectory,
+  readDerived,
+  remove,
+  stat,
+  writeDerived,
+} from "../../../system/files.ts";
 import { pathArgument } from "../../../system/text.ts";
 import { jsonReport } from "../../formats/json.ts";
 import { issuesByLine } from "../../formats/lines.ts";
 import { configuredThere, type Site } from "../../site.ts";
-import type { Tool } from "../../tool.ts";
+import type { Call, Tool } from "../../tool.ts";
 import { declared, interpreter, pipInstall } from "./environment.ts";
 
 const MYPY_CONFIGS = ["mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg"];
@@ -15,7 +22,7 @@ const NOT_SHIPPED = /^(tests?|docs?|examples?|(setup|conftest|noxfile|test_.*)\.
 
 /** Nothing if the config says what to check. Else the code that ships: all of `.` rarely passes. */
 function mypyTargets(site: Site): string[] {
-  const config = site.readAt(site.findUp(MYPY_CONFIGS, MYPY_SECTION) ?? "/") ?? "";
+  const config = site.readUp(MYPY_CONFIGS, MYPY_SECTION) ?? "";
   const section = config.split(MYPY_SECTION).at(-1)?.split(/^\[[a-z[]/m)[0] ?? "";
   if (/^\s*(files|packages|modules)\s*=/m.test(section)) return [];
   if (exists(join(site.cwd, "src"))) return ["src"];
@@ -23,6 +30,23 @@ function mypyTargets(site: Site): string[] {
     !NOT_SHIPPED.test(name) && (name.endsWith(".py") || exists(join(site.cwd, name, "__init__.py")))
   );
   return found.length > 0 ? found.sort().map(pathArgument) : ["."];
+}
+
+/**
+ * mypy trusts its cache for a file with the same size and second. So the cache goes if a file has
+ * been written since the last run without its time moving past that second.
+ */
+function mypyCache(call: Call): string {
+  if (call.root !== call.worktree) return call.temp;
+  const [memo, folder] = [join(call.cache, "last.json"), join(call.cache, "mypy")];
+  const last = readDerived<{ at: number; files: string[] }>(memo) ?? { at: 0, files: [] };
+  const hidden = [...last.files, ...call.files].some((file) => {
+    const info = stat(join(call.cwd, file));
+    return Number(info?.ctime) >= last.at && Number(info?.mtime) < last.at + 1000;
+  });
+  if (hidden) remove(folder);
+  writeDerived(memo, { at: Date.now(), files: call.files });
+  return folder;
 }
 
 export const mypy: Tool = {
@@ -36,7 +60,7 @@ export const mypy: Tool = {
   configs: MYPY_CONFIGS,
   args: (call) => [
     ...["--no-pretty", "--no-color-output", "--show-column-numbers", "--show-error-codes"],
-    ...["--cache-dir", call.cache, ...mypyTargets(call)],
+    ...["--cache-dir", mypyCache(call), ...mypyTargets(call)],
   ],
   statuses: [0, 1, 2],
   parse: ({ stdout }) => issuesByLine(stdout, MYPY_LINE, "mypy"),

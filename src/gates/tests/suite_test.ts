@@ -1,0 +1,31 @@
+import assert from "node:assert/strict";
+import { gateIn } from "../../testing/samples.ts";
+import { Sandbox } from "../../testing/sandbox.ts";
+
+const ONE = "export const one = 1;\n";
+const suite = (...expected: number[]) =>
+  'import { one } from "./one.js";\n' +
+  expected.map((n) => `Deno.test("is ${n}", () => { if (one !== ${n}) throw Error("no"); });\n`)
+    .join("");
+
+Deno.test("tests that ran at the base and now are gone, do not load or end early fail the check", async () => {
+  using box = await Sandbox.repo({ "deno.json": "{}", "one.js": ONE, "one_test.js": suite(1) });
+  const changes = [
+    'echo \'{ "test": { "exclude": ["*.js"] } }\' > deno.json; echo \'export const one = 2\' > one.js',
+    "echo 'throw new Error(\"at load\")' >> one.js",
+    "echo 'Deno.exit(0)' >> one.js",
+  ];
+  for (const change of changes) {
+    await box.sh(`git checkout -q .; ${change}`);
+    const { code, output } = await gateIn(box, "deno-test");
+    assert.equal(code, 1, `${change}\n${output}`);
+  }
+});
+
+Deno.test("a test that already failed at the base is a question", async () => {
+  using box = await Sandbox.repo({ "deno.json": "{}", "one.js": ONE, "one_test.js": suite(1, 2) });
+  box.write({ "one.js": `// One.\n${ONE}` });
+  const { code, gate } = await gateIn(box, "deno-test");
+  assert.equal(code, 0);
+  assert.deepEqual(gate.findings.map((f) => [f.question, /is 2/.test(f.detail)]), [[true, true]]);
+});
