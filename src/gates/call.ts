@@ -113,7 +113,7 @@ export async function withCall<T>(
       const argv = options.program
         ? [...options.program, ...args]
         : [...program, ...args, ...job.settings.args ?? []];
-      const output = await run(argv, {
+      const output = await run(options.wrap?.(argv) ?? argv, {
         cwd: site.cwd,
         stdin: options.stdin,
         signal: setting.signal,

@@ -3,7 +3,7 @@ import { listTree } from "../git/objects.ts";
 import type { Repo } from "../git/repo.ts";
 import { installHint, programOf } from "./call.ts";
 import { fileJobs, ignoredBy, type Job, jobAt } from "./job.ts";
-import { languagesFor, runnerJob } from "./plan.ts";
+import { hasTests, languagesFor, runnerJob } from "./plan.ts";
 import { Projects } from "./projects.ts";
 import type { GateListing } from "./schema.ts";
 import { Checkout } from "./site.ts";
@@ -12,7 +12,7 @@ import type { Definition, Language, Tool } from "./tool.ts";
 function whyNot(tool: Definition | Tool, config: Config): string {
   if (config.gates.tools[tool.name] === false) return "switched off in dualring.jsonc";
   if ("network" in tool) return "it uses the network, so it must be named in dualring.jsonc";
-  return "kind" in tool ? "not configured or declared" : "the tests are not for it";
+  return "kind" in tool ? "not configured or declared" : "no tests for it were found";
 }
 
 /** Every gate that has anything to examine in a tree: whether it runs there, and why. */
@@ -25,8 +25,10 @@ export async function listGates(repo: Repo, tree: string, config: Config): Promi
   const jobsOf = (language: Language, tool: Definition | Tool): Job<Definition>[] => {
     const own = projects.of(language).filter(({ sources }) => sources.length > 0);
     if (!("kind" in tool)) {
-      return own.flatMap((project) => runnerJob(project, head, config) ?? [])
-        .filter((job) => job.tool === tool);
+      return own.flatMap((project) => {
+        const job = runnerJob(project, head, config);
+        return job?.tool === tool && (hasTests(project) || job.adoption.hasTests) ? job : [];
+      });
     }
     if (tool.scope === "file") return fileJobs(tool, language, paths, head, config);
     return (tool.scope === "project" ? own.map(({ dir }) => dir) : [""])

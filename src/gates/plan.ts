@@ -87,7 +87,8 @@ function toolJobs(survey: Survey, language: Language, tool: Tool, checkout: Chec
   const dirs = tool.scope === "repository"
     ? covered.length > 0 ? [""] : []
     : projects.of(language).filter((project) =>
-      (!tool.network && survey.reach.get(project) === "code" && project.sources.length > 0) ||
+      (!tool.network && !tool.narrow && survey.reach.get(project) === "code" &&
+        project.sources.length > 0) ||
       covered.some((path) => projects.owner(language, path) === project)
     ).map(({ dir }) => dir);
   return unique(dirs.flatMap((dir) => jobAt(tool, language, checkout.site(dir), config) ?? []))
@@ -114,15 +115,17 @@ export function runnerJob({ language, dir }: Project, checkout: Checkout, config
   return jobs.find(({ tool }) => config.gates.tools[tool.name]) ?? jobs[0];
 }
 
+export const hasTests = ({ language, sources }: Project): boolean =>
+  language.inlineTests ?? sources.some((path) => language.tests?.test(path));
+
 function planTests(survey: Survey, plan: Plan): void {
   const { config, projects } = survey;
   const touched = touchedPaths(survey.changes);
   const notes: string[] = [];
   for (const project of survey.reach.keys()) {
-    const { language, dir, sources } = project;
-    const isTest = (path: string) => language.tests?.test(path) ?? false;
-    const tested = language.inlineTests || sources.some(isTest) ||
-      touched.some((path) => isTest(path) && projects.owner(language, path) === project);
+    const { language, dir } = project;
+    const own = touched.filter((path) => projects.owner(language, path) === project);
+    const tested = hasTests(project) || own.some((path) => language.tests?.test(path));
     const job = runnerJob(project, survey.head, config) ??
       runnerJob(project, survey.before, config);
     const where = `the ${language.name} project in ${dir || "the root"}`;
@@ -132,7 +135,7 @@ function planTests(survey: Survey, plan: Plan): void {
       else plan.suites.push({ job, projects: [project] });
     } else if (tested) {
       notes.push(`no test runner is adopted for ${where}, so its tests were not run`);
-    } else if (sources.length > 0 && survey.reach.get(project) === "code") {
+    } else if (own.some((path) => language.sources.test(path))) {
       notes.push(`${where} has no tests`);
     }
   }

@@ -25,6 +25,12 @@ interface Task {
 const selects = (only: string | undefined, gate: string) =>
   only === undefined || gate === only || gate.startsWith(`${only}:`);
 
+async function runSuite(suite: Suite): Promise<GateResult> {
+  const result = await judgeTests(suite);
+  const notes = [suite.job.tool.note ?? [], (await suite.head()).notes ?? []].flat();
+  return { ...result, coverage: [...new Set([...result.coverage, ...notes])] };
+}
+
 /** Runs tasks side by side, each after the tools that it names. */
 function runTasks(ring: Ring, tasks: readonly Task[]): Promise<GateResult[]> {
   const { onProgress } = ring.request;
@@ -91,7 +97,7 @@ async function runPlan(ring: Ring): Promise<GateResult[]> {
   if (later.length > 0) ring.deferred = true;
   // Tests take longest, so they start first.
   const tasks: Task[] = [
-    ...suites.map((plan) => ({ job: plan.job, run: () => judgeTests(new Suite(ring, plan)) })),
+    ...suites.map((plan) => ({ job: plan.job, run: () => runSuite(new Suite(ring, plan)) })),
     ...tools.filter((job) => !later.includes(job))
       .map((job) => ({ job, run: () => runTool(ring, job) })),
   ].filter(({ job }) => selects(only, job.gate));

@@ -37,6 +37,8 @@ export interface ExecOptions {
   env?: Record<string, string | undefined> | undefined;
   /** Another program than the tool's own. The user's extra arguments are then left out. */
   program?: readonly string[] | undefined;
+  /** Rewrites the whole argv, the user's program and arguments included. */
+  wrap?: ((argv: string[]) => string[]) | undefined;
 }
 
 /** One use of a tool, in the worktree or in a scratch checkout. */

@@ -6,6 +6,9 @@ import { situate } from "../../loop/situation.ts";
 import { command } from "../command.ts";
 import { plainTable } from "../table.ts";
 
+/** A tool that runs in more folders than this gets one row. `--json` has them all. */
+const MOST_FOLDERS = 4;
+
 const HEADINGS = {
   runs: "Runs when a change reaches it",
   missing: "Adopted but not installed, so a check cannot pass",
@@ -14,7 +17,13 @@ const HEADINGS = {
 
 function section(heading: string, gates: readonly GateListing[]): string[] {
   if (gates.length === 0) return [];
-  const rows = gates.map(({ gate, kind, why, install }) => [gate, kind, why, install]);
+  const rows = [...Map.groupBy(gates, ({ tool }) => tool).values()].flatMap((same) => {
+    const shown = same.length > MOST_FOLDERS ? same.slice(0, 1) : same;
+    const more = same.length - shown.length;
+    return shown.map((
+      { gate, kind, why, install },
+    ) => [more > 0 ? `${gate} and ${more} more` : gate, kind, why, install]);
+  });
   return [`${heading}:\n${plainTable(rows).replace(/^/gm, "  ")}`];
 }
 

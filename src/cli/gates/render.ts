@@ -2,7 +2,7 @@ import { describeFinding } from "../../findings/describe.ts";
 import { findingsOf, isBlocker } from "../../findings/finding.ts";
 import type { Finding, GateResult, Report } from "../../findings/schema.ts";
 import { EXIT } from "../../system/errors.ts";
-import { oneLine, plural } from "../../system/text.ts";
+import { oneLine, plural, someOf } from "../../system/text.ts";
 import type { Output } from "../command.ts";
 
 export const FORMATS = ["text", "json", "sarif", "github", "junit"] as const;
@@ -13,6 +13,7 @@ const STATUS = { "pass": EXIT.pass, "fail": EXIT.refused, "could-not-run": EXIT[
 const LABEL = { "pass": "ok", "fail": "FAIL", "could-not-run": "NOT RUN" };
 /** Of each gate. The other formats hold them all. */
 const MOST_FINDINGS = 20;
+const MOST_NAMES = 16;
 
 /** Whether and why a finding was let through or disputed. */
 export const rulingOf = ({ waived, contested }: Finding): string =>
@@ -59,7 +60,7 @@ function reportText(report: Report): string {
   const isQuiet = (gate: GateResult) => gate.passed && !gate.findings[0] && !gate.coverage[0];
   const quiet = report.gates.filter(isQuiet).map(({ gate }) => oneLine(gate));
   return [
-    ...quiet.length > 0 ? [`ok ${quiet.join(", ")}`] : [],
+    ...quiet.length > 0 ? [`ok ${someOf(quiet, MOST_NAMES)}`] : [],
     ...report.gates.filter((gate) => !isQuiet(gate)).flatMap(gateLines),
     summaryOf(report),
   ].join("\n");

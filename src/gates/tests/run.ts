@@ -46,6 +46,8 @@ export interface TestReport {
   errors: TestError[];
   /** This run wrote a report, and it accounts for every test that was collected. */
   complete: boolean;
+  /** For the gate's coverage: what this run could not do. */
+  notes?: string[] | undefined;
   coverage?: LineCoverage | undefined;
 }
 

@@ -47,7 +47,7 @@ function normalised(report: TestReport, runner: TestRunner, call: Call) {
   const coverage = report.coverage && Object.fromEntries(
     Object.entries(report.coverage).map(([file, lines]) => [call.relative(file), lines]),
   );
-  return { tests, errors, coverage, complete: report.complete };
+  return { tests, errors, coverage, complete: report.complete, notes: report.notes };
 }
 
 /** The tests of a project, or of several that share a runner, on any tree. */

@@ -39,8 +39,8 @@ const someTests = (site: Site): string[] =>
   );
 
 function pytestAdopted(site: Site) {
-  const found = configured(site, [...PYTEST_CONFIGS, "tests/conftest.py"]) ??
-    configured(site, SHARED_CONFIGS, /^\[(tool[.:])?pytest\b/m) ?? declared(site, "pytest");
+  const found = configured(site, SHARED_CONFIGS, /^\[(tool[.:])?pytest\b/m) ??
+    configured(site, [...PYTEST_CONFIGS, "tests/conftest.py"]) ?? declared(site, "pytest");
   if (found) return found;
   if (which("pytest", pythonBins(site))) return { why: "installed in the project's virtualenv" };
   const tests = someTests(site);
