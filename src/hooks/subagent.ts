@@ -6,10 +6,11 @@ import { boundsOf, outOfBounds } from "../loop/bounds.ts";
 import { situate } from "../loop/situation.ts";
 import { openTask, turnOf } from "../loop/state.ts";
 import { readState } from "../loop/store.ts";
-import { block, type Decision, type EventAt } from "./event.ts";
+import { captureVerdict } from "../review/capture.ts";
+import { block, type Decision, type EventAt, tell } from "./event.ts";
 
 /** Sends a subagent back, once, if it wrote files and the task now strays out of its bounds. */
-export async function onSubagentEnd(repo: Repo, event: EventAt<"subagent-end">): Promise<Decision> {
+async function checkBelonging(repo: Repo, event: EventAt<"subagent-end">): Promise<Decision> {
   const state = readState(repo);
   const bounds = boundsOf(openTask(state));
   const wrote = event.agent && turnOf(state, event.session)?.writers.includes(event.agent);
@@ -24,4 +25,11 @@ export async function onSubagentEnd(repo: Repo, event: EventAt<"subagent-end">):
       describeFindings(strays)
     }`,
   );
+}
+
+/** A reviewer's verdict is taken from its last message. Any other subagent must have kept in bounds. */
+export async function onSubagentEnd(repo: Repo, event: EventAt<"subagent-end">): Promise<Decision> {
+  const { sendBack, recorded } = await captureVerdict(repo, { ...event, agentId: event.agent });
+  if (sendBack) return block(sendBack);
+  return recorded ? tell(recorded) : await checkBelonging(repo, event);
 }

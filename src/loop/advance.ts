@@ -64,6 +64,14 @@ export function advance(task: Task, event: Stamped<LoopEvent>): void {
       reopen(task);
       if (event.verdict.verdict !== "pass") task.status = "inner_running";
       return;
+    case "second-opinion": {
+      // The primary reviewer has the last word, so it must hear of a blocker found after its pass.
+      const passed = task.verdict?.verdict === "pass" && task.verdict.tree === event.tree;
+      if (
+        passed && !task.endedAt && event.findings.some(({ severity }) => severity === "blocker")
+      ) task.verdict = undefined;
+      return;
+    }
     case "review-failed":
       return void (task.reviewFailure = { tree: event.tree, why: event.why });
     case "drift": {

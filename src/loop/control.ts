@@ -77,7 +77,10 @@ export async function closeTask(
 function findFinding(findings: readonly Finding[], id: string): Finding {
   const finding = findings.find((one) => one.id === id);
   if (finding) return finding;
-  throw badInput(`The last check has no finding ${JSON.stringify(id)}`, "dualring check");
+  throw badInput(
+    `The last check and review have no finding ${JSON.stringify(id)}`,
+    "dualring check",
+  );
 }
 
 /** Lets a finding through, or turns a blocker that depends on intent into a question. */
@@ -92,7 +95,10 @@ export function excuseFinding(
     throw refused("No task is open", `for \`check --base\`, add the commit trailer \`${trailer}\``);
   }
   const result = lastResult(repo);
-  const finding = findFinding(findingsOf(result?.gates ?? []), id);
+  const finding = findFinding(
+    [...findingsOf(result?.gates ?? []), ...open.verdict?.findings ?? []],
+    id,
+  );
   if (type === "contest" && !(isBlocker(finding) && finding.contestable)) {
     throw refused(
       isBlocker(finding)

@@ -66,6 +66,10 @@ export interface Source {
   kind: "reviewer" | "subagent" | "debate" | "person";
   host?: string | undefined;
   model?: string | undefined;
+  /** The review had a security focus. */
+  security?: boolean | undefined;
+  /** The profiles that challenged it in a debate. */
+  challengers?: string[] | undefined;
 }
 
 export interface Ruling {

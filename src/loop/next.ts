@@ -114,7 +114,10 @@ function whileRunning(task: Task, tree: string): Step {
   if (check.deferred) return step("check", "The slow gates have not run. Run `dualring check`.");
   if (verdict) return afterVerdict(task, verdict, tree);
   const stale = task.verdict ? "the last review was of another tree" : "there is no review yet";
-  return step("review", `The gates passed, and ${stale}. Run \`dualring review\`.`);
+  return step(
+    "review",
+    `The gates passed, and ${stale}. Run \`dualring review\` (allow it 10 minutes).`,
+  );
 }
 
 /** Whether the last task converged on the very tree that is here now. */

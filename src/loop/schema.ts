@@ -44,6 +44,8 @@ const source = z.object({
   kind: z.string(),
   host: z.string().optional(),
   model: z.string().optional(),
+  security: z.boolean().optional(),
+  challengers: z.array(z.string()).optional(),
 });
 
 const excused = z.array(z.object({ finding: findingSchema, why: z.string(), at: z.string() }));
