@@ -8,12 +8,18 @@ const root = resolve(import.meta.dirname ?? ".", "..");
 const lib = join(root, "dist/lib");
 
 const LAUNCHER = `#!/bin/sh
-self=$0
+case $0 in */*) self=$0 ;; *) self=./$0 ;; esac
 while [ -L "$self" ]; do
   link=$(readlink "$self")
   case $link in /*) self=$link ;; *) self=\${self%/*}/$link ;; esac
 done
-exec "\${self%/*}/lib/deno" ${RUN_FLAGS.join(" ")} "\${self%/*}/lib/main.js" "$@"
+here=\${self%/*}
+deno=$here/lib/deno
+# The npm package has no copy of its own, and takes Deno from the package for this platform.
+[ -x "$deno" ] || for deno in "$here"/../node_modules/@deno/*/deno "$here"/../../@deno/*/deno deno; do
+  [ -x "$deno" ] && break
+done
+exec "$deno" ${RUN_FLAGS.join(" ")} "$here/lib/main.js" "$@"
 `;
 
 remove(lib);

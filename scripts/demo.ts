@@ -13,6 +13,8 @@ const TEST = `Deno.test("100.00 gets 10% off", () => {
 });
 `;
 
+const ANSWERS = { allow: "no objection", block: "sent back", deny: "denied", ask: "asked" };
+
 const heading = (text: string) => printText(`\n## ${text}`);
 const indented = (text: string) => text.trim() && printText(text.trim().replace(/^/gm, "    "));
 
@@ -22,7 +24,7 @@ const agent = new Agent(box);
 /** Shows what the agent did and what it heard, which must be the verdict that the story needs. */
 async function act(what: string, verdict: Heard["verdict"], step: Promise<Heard>) {
   const heard = await step;
-  printText(`agent: ${what} -> ${verdict === "allow" ? "allowed" : "refused"}`);
+  printText(`agent: ${what} -> ${ANSWERS[verdict]}`);
   indented(heard.agent);
   assert.equal(heard.verdict, verdict);
 }

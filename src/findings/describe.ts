@@ -13,7 +13,8 @@ export function describeFinding(finding: Finding, detailLimit = 300): string {
   return [
     oneLine(placeOf(finding)),
     oneLine(finding.rule, 80) + ":",
-    oneLine(finding.detail, detailLimit),
+    // What follows the first lines is a stack or a log, which `dualring check` prints.
+    oneLine(finding.detail.trim().split("\n", 3).join(" "), detailLimit),
     finding.suggestion && `Fix: ${oneLine(finding.suggestion)}`,
     ruled && `[${finding.id}]`,
   ].filter(Boolean).join(" ");

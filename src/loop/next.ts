@@ -87,7 +87,10 @@ function whileRunning(task: Task, tree: string): Step {
     );
   }
   if (!check) {
-    const stale = task.check ? "The tree changed after the last check." : "The gates have not run.";
+    const since = task.verdict && !verdict ? "check, so the review is stale too" : "check";
+    const stale = task.check
+      ? `The tree changed after the last ${since}.`
+      : "The gates have not run.";
     return step("check", `${stale} Run \`dualring check\`.`);
   }
   if (check.outcome === "fail") {

@@ -78,7 +78,7 @@ export class Agent {
     const ran = { output: "", code: undefined as number | undefined };
     const heard = await this.use("Bash", { command }, async () => {
       const env = { CLAUDE_CODE_SESSION_ID: this.session };
-      const { output, code } = await this.box.call(["/bin/sh", "-c", command], {
+      const { output, code } = await this.box.call(["sh", "-c", command], {
         cwd: this.cwd,
         env,
       });

@@ -2,9 +2,15 @@ import assert from "node:assert/strict";
 import { dirname, join, resolve } from "pathe";
 import { decode, encode } from "../system/files.ts";
 import { feed } from "../system/process.ts";
+import { PATH_SEPARATOR, searchPath, which } from "../system/which.ts";
 
 export const PROJECT = resolve(import.meta.dirname ?? ".", "../..");
-export const DUALRING = join(PROJECT, "dist/dualring");
+/** The command under test: the build, or an executable that a release is about to publish. */
+export const DUALRING = Deno.env.get("DUALRING_BIN") ?? join(PROJECT, "dist/dualring");
+
+const WINDOWS = Deno.build.os === "windows";
+const SH = WINDOWS ? which("sh") ?? "sh" : "/bin/sh";
+const SYSTEM_PATH = WINDOWS ? searchPath() : ["/usr/bin", "/bin"];
 
 /** Deno's own cache, shared by all sandboxes so that each does not compile the bundle again. */
 const DENO_DIR = join(PROJECT, "dist/deno-cache");
@@ -42,14 +48,16 @@ export class Sandbox {
     this.root = join(this.folder, name);
     const tmp = join(this.folder, "tmp");
     for (const folder of [this.root, this.home, this.bin, tmp]) Deno.mkdirSync(folder);
-    Deno.symlinkSync(DUALRING, join(this.bin, "dualring"));
-    Deno.symlinkSync(Deno.execPath(), join(this.bin, "deno"));
+    const ending = WINDOWS ? ".exe" : "";
+    Deno.symlinkSync(DUALRING, join(this.bin, `dualring${ending}`));
+    Deno.symlinkSync(Deno.execPath(), join(this.bin, `deno${ending}`));
     Deno.writeTextFileSync(
       join(this.home, ".gitconfig"),
       "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n",
     );
     this.env = {
-      PATH: `${this.bin}:/usr/bin:/bin`,
+      ...WINDOWS && { SystemRoot: Deno.env.get("SystemRoot") ?? "", TEMP: tmp },
+      PATH: [this.bin, ...SYSTEM_PATH].join(PATH_SEPARATOR),
       HOME: this.home,
       TMPDIR: tmp,
       LANG: "C.UTF-8",
@@ -86,6 +94,7 @@ export class Sandbox {
   /** Puts a shell script on PATH. */
   script(name: string, body: string): void {
     Deno.writeTextFileSync(join(this.bin, name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+    if (WINDOWS) Deno.writeTextFileSync(join(this.bin, `${name}.cmd`), `@sh "%~dp0${name}" %*\r\n`);
   }
 
   /** Starts a program without waiting for it. */
@@ -126,7 +135,7 @@ export class Sandbox {
 
   /** Runs a shell command that must succeed, and gives its trimmed stdout. */
   async sh(script: string, options?: CallOptions): Promise<string> {
-    const called = await this.call(["/bin/sh", "-ec", script], options);
+    const called = await this.call([SH, "-ec", script], options);
     assert.equal(called.code, 0, `${script}\n${called.output}`);
     return called.stdout.trim();
   }
