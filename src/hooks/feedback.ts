@@ -20,6 +20,7 @@ export async function gateFiles(
     ? await fastGate({ repo, files, base, config: await loadConfig(repo, task.base) })
     : [];
   const findings = [...others, ...gates.flatMap((gate) => gate.findings)];
-  if (findings.length === 0) return {};
-  return (await import("./objection.ts")).objectTo(repo, parked ? undefined : task, findings);
+  if (findings.length === 0 && gates.every((gate) => gate.passed)) return {};
+  const { newsOfGates, objectTo } = await import("./objection.ts");
+  return { ...objectTo(repo, parked ? undefined : task, findings), ...newsOfGates(repo, gates) };
 }

@@ -1,10 +1,11 @@
-import { describeFindings } from "../findings/describe.ts";
+import { describeFindings, describeNotRun } from "../findings/describe.ts";
 import { fingerprintOf, isBlocker } from "../findings/finding.ts";
-import type { Finding } from "../findings/schema.ts";
-import type { Repo } from "../git/repo.ts";
+import type { Finding, GateResult } from "../findings/schema.ts";
+import { type Repo, statePath } from "../git/repo.ts";
 import { record } from "../loop/store.ts";
 import type { Task } from "../loop/task.ts";
-import { block, type Decision } from "./event.ts";
+import { readDerived, writeDerived } from "../system/files.ts";
+import { block, type Decision, tell } from "./event.ts";
 
 const MOST_RECORDED = 20;
 
@@ -33,4 +34,14 @@ export function objectTo(
   return block(
     `fix what this change broke.\n${describeFindings([...blockers, ...notes])}${advice}`,
   );
+}
+
+/** Tells the person that a fast gate could not run, once until the cause changes. */
+export function newsOfGates(repo: Repo, gates: readonly GateResult[]): Decision {
+  const why = describeNotRun(gates);
+  const file = statePath(repo, "cache", "told.json");
+  const told = readDerived<string[]>(file) ?? [];
+  if (!why || told.includes(why)) return {};
+  writeDerived(file, [...told.slice(-MOST_RECORDED), why]);
+  return tell(`edits are not being checked. ${why}`);
 }

@@ -91,6 +91,16 @@ Deno.test("a gate that cannot run lets the agent stop and tells the person once"
   assert.ok((await agent.stop()).silent);
 });
 
+Deno.test("a fast gate that cannot run blocks no edit, and the person hears of it once", async () => {
+  const custom = [{ name: "g", command: ["no-such-linter", "{files}"], fast: true }];
+  using box = await sample({ "dualring.jsonc": configWith({ gates: { custom } }) });
+  const agent = await prompted(box);
+  const { verdict, person } = await agent.write("a.txt", "two\n");
+  assert.equal(verdict, "allow");
+  assert.match(person, /no-such-linter/);
+  assert.ok((await agent.write("a.txt", "three\n")).silent);
+});
+
 Deno.test("a check past the stop budget is asked for once, and then reported as not run", async () => {
   using box = await withGate("sleep 30", { stop: { budgetSeconds: 0.3 } });
   const agent = await prompted(box);

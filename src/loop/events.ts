@@ -67,9 +67,9 @@ export interface Source {
   host?: string | undefined;
   model?: string | undefined;
   /** The review had a security focus. */
-  security?: boolean | undefined;
+  security?: boolean;
   /** The profiles that challenged it in a debate. */
-  challengers?: string[] | undefined;
+  challengers?: string[];
 }
 
 export interface Ruling {

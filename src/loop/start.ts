@@ -1,7 +1,7 @@
-import { restoreCommand } from "../anchors/advice.ts";
 import { parseBlueprint } from "../anchors/blueprint.ts";
 import { onDisk } from "../anchors/forms.ts";
-import { breachOfRecord, isFrozen } from "../anchors/rule.ts";
+import { isFrozen } from "../anchors/rule.ts";
+import { requireIntact } from "../anchors/standing.ts";
 import { loadConfig } from "../config/load.ts";
 import { carry, isAncestor } from "../git/moves.ts";
 import { listTree } from "../git/objects.ts";
@@ -43,9 +43,7 @@ export async function anchorTo(
     throw refused(`The blueprint ${path} does not exist`, "dualring blueprint new <task>");
   }
   const { version } = parseBlueprint(text, path);
-  if (breachOfRecord(anchor)) {
-    throw refused(`${path} changed after it was frozen`, restoreCommand(path, undefined));
-  }
+  await requireIntact(repo, anchor);
   if (!isFrozen(anchor)) {
     throw refused(
       `${path} is not frozen`,
