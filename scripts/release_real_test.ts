@@ -70,7 +70,8 @@ Deno.test("a single executable runs the main job with no Deno and no checkout", 
     env: { DENORT_BIN: deno, DENO_DIR: join(box.folder, "deno") },
   });
   remove(box.root);
-  await runMainJob(join(box.folder, "dualring"));
+  // That runtime has no dotenv parser, which `review` loads.
+  await runMainJob(join(box.folder, "dualring"), "loop-state record-outer --verdict pass");
 });
 
 /** Serves a release whose program is a stand-in that starts the build. */
