@@ -12,13 +12,16 @@ import { describeEnding, run } from "../src/system/process.ts";
 const GROUPS: Record<string, string[]> = {
   main: ["src/main.ts"],
   after: ["src/hooks/after-edit.ts", "src/hooks/after-shell.ts"],
+  python: ["src/gates/tools/python/index.ts"],
+  javascript: ["src/gates/tools/javascript/index.ts"],
+  cli: ["src/cli/run.ts", "src/cli/loop/loop-state.ts"],
   loop: [
-    "src/cli/run.ts",
     "src/cli/loop/status.ts",
     "src/cli/loop/check.ts",
-    "src/cli/loop/loop-state.ts",
     "src/hooks/stop.ts",
+    "src/hosts/sessions.ts",
   ],
+  objection: ["src/gates/edit.ts", "src/hooks/objection.ts"],
 };
 
 const CREATE_REQUIRE = /^import \{ createRequire .*\nvar __require = .*$/m;

@@ -8,5 +8,8 @@ async function main(args: readonly string[]): Promise<number> {
   return 0;
 }
 
+// Looking for a file that is not there throws, and nobody sees the stack that each error records.
+if (!Deno.env.get("DUALRING_DEBUG")) Error.stackTraceLimit = 0;
+
 // No top-level await: what loads on demand imports this file, and would wait for it for ever.
 main(Deno.args).then(Deno.exit);

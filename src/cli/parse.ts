@@ -1,8 +1,33 @@
-import { parseArgs } from "node:util";
 import { badInput, messageOf } from "../system/errors.ts";
 import type { Command, Option } from "./command.ts";
 
 export const JSON_OPTION: Option = { help: "print one JSON document" };
+
+/** The operands, and each option's values. Node's `parseArgs` takes longer to load than most commands to run. */
+function split(declared: Record<string, Option>, args: readonly string[]) {
+  const operands: string[] = [];
+  const given = new Map<string, string[]>();
+  const words = args.values();
+  for (const word of words) {
+    if (word === "--") operands.push(...words);
+    else if (!/^-./s.test(word)) operands.push(word);
+    else {
+      const [, name = "", inline] = /^--([^=]*)(?:=(.*))?$/s.exec(word) ?? [];
+      if (!Object.hasOwn(declared, name)) throw new Error(`unknown option ${JSON.stringify(word)}`);
+      const takesValue = declared[name]?.value !== undefined;
+      if (!takesValue && inline !== undefined) throw new Error(`--${name} takes no value`);
+      const value = takesValue ? inline ?? words.next().value : "";
+      const isOption = inline === undefined && /^--[\w-]*(=|$)/.test(value ?? "");
+      if (value === undefined || isOption) {
+        throw new Error(
+          `--${name} needs a value; write one that starts with -- as --${name}=VALUE`,
+        );
+      }
+      given.set(name, [...given.get(name) ?? [], value]);
+    }
+  }
+  return { operands, given };
+}
 
 function convert(name: string, option: Option, given: string): string | number {
   const wrong = (wanted: string) =>
@@ -13,11 +38,11 @@ function convert(name: string, option: Option, given: string): string | number {
   return option.type === "count" || option.type === "number" ? Number(given) : given;
 }
 
-function valueOf(name: string, option: Option, given: unknown) {
-  if (!option.value) return given === true;
-  if (given === undefined && option.required) throw new Error(`--${name} is required`);
-  const values = [given ?? []].flat().map((value) => convert(name, option, String(value)));
-  return option.type === "list" ? values : values[0];
+function valueOf(name: string, option: Option, given: readonly string[] = []) {
+  if (!option.value) return given.length > 0;
+  if (given.length === 0 && option.required) throw new Error(`--${name} is required`);
+  const values = given.map((value) => convert(name, option, value));
+  return option.type === "list" ? values : values.at(-1);
 }
 
 function operandsOf(names: readonly string[], words: string[]) {
@@ -31,24 +56,19 @@ function operandsOf(names: readonly string[], words: string[]) {
 
 /** Reads the words after a command's name as that command declares them. */
 export function parse(name: string, command: Command, args: string[]): Parameters<Command["run"]> {
-  const declared = Object.entries({ ...command.options, json: JSON_OPTION });
+  const declared = { ...command.options, json: JSON_OPTION };
   try {
-    const { values, positionals } = parseArgs({
-      args,
-      allowPositionals: true,
-      options: Object.fromEntries(declared.map(([flag, { value, type }]) => [
-        flag,
-        { type: value ? "string" : "boolean", multiple: type === "list" } as const,
-      ])),
-    });
+    const { operands, given } = split(declared, args);
+    const options = Object.entries(declared).map((
+      [flag, spec],
+    ) => [flag, valueOf(flag, spec, given.get(flag))]);
     return [
-      operandsOf(command.operands ?? [], positionals),
-      Object.fromEntries(declared.map(([flag, spec]) => [flag, valueOf(flag, spec, values[flag])])),
+      operandsOf(command.operands ?? [], operands),
+      Object.fromEntries(options),
     ] as unknown as Parameters<Command["run"]>;
   } catch (error) {
-    const cause = messageOf(error).replace(/\. To specify a positional.*/s, "");
     throw badInput(
-      `${name}: ${cause}`,
+      `${name}: ${messageOf(error)}`,
       `for example: ${command.example}`,
       `dualring ${name} --help`,
     );

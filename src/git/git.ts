@@ -28,23 +28,29 @@ export interface Git {
   maybe(args: readonly string[], options?: GitOptions): Promise<string | undefined>;
 }
 
+async function outputOf(command: Deno.Command, stdin: GitOptions["stdin"]) {
+  try {
+    // This way makes no streams, which cost as much as a small git command.
+    if (stdin === undefined) return await command.output();
+    const child = command.spawn();
+    feed(child, typeof stdin === "string" ? encode(stdin) : stdin);
+    return await child.output();
+  } catch (error) {
+    throw couldNotRun(`Cannot start git: ${messageOf(error)}`, "install git 2.38 or later");
+  }
+}
+
 function gitWith(cwd: string, fixed: Record<string, string>): Git {
   const attempt: Git["attempt"] = async (args, { stdin, env } = {}) => {
-    let child;
-    try {
-      child = new Deno.Command("git", {
-        args: [...args],
-        cwd,
-        env: { ...fixed, ...env },
-        stdin: stdin === undefined ? "null" : "piped",
-        stdout: "piped",
-        stderr: "piped",
-      }).spawn();
-    } catch (error) {
-      throw couldNotRun(`Cannot start git: ${messageOf(error)}`, "install git 2.38 or later");
-    }
-    if (stdin !== undefined) feed(child, typeof stdin === "string" ? encode(stdin) : stdin);
-    const { code, stdout, stderr } = await child.output();
+    const command = new Deno.Command("git", {
+      args: [...args],
+      cwd,
+      env: { ...fixed, ...env },
+      stdin: stdin === undefined ? "null" : "piped",
+      stdout: "piped",
+      stderr: "piped",
+    });
+    const { code, stdout, stderr } = await outputOf(command, stdin);
     return {
       code,
       bytes: stdout,

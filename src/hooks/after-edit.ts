@@ -4,11 +4,11 @@ import { HOOK_SETTINGS } from "../gates/rules/wiring.ts";
 import { reclaim } from "../git/outside.ts";
 import { CONFIG_FILE, type Repo, STATE_FOLDER } from "../git/repo.ts";
 import { requireTask } from "../loop/store.ts";
-import { lstat, signature } from "../system/files.ts";
+import { lstat } from "../system/files.ts";
 import { noteChange } from "./activity.ts";
 import type { Decision, Edit, Origin } from "./event.ts";
 import { gateFiles } from "./feedback.ts";
-import { updateSeen } from "./seen.ts";
+import { noteEdited, readSeen } from "./seen.ts";
 import { targetsOf } from "./targets.ts";
 
 /** Paths that are judged against the trees, which an ordinary edit never has to read. */
@@ -21,10 +21,9 @@ async function afterEditsIn(repo: Repo, paths: string[], origin: Origin): Promis
     return await (await import("./after-shell.ts")).afterShell(repo, origin);
   }
   const task = requireTask((await noteChange(repo, origin)).task);
-  const edited = Object.fromEntries(paths.map((path) => [path, signature(join(repo.root, path))]));
-  const seen = updateSeen(repo, (was) => ({ ...was, edited: { ...was.edited, ...edited } }));
+  noteEdited(repo, paths);
   const files = paths.filter((path) => lstat(join(repo.root, path))?.isFile);
-  return await gateFiles(repo, task, files, seen);
+  return await gateFiles(repo, task, files, readSeen(repo));
 }
 
 /** Gates the files that an edit wrote. Its time does not depend on the size of the repository. */

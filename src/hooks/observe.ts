@@ -1,14 +1,12 @@
-import { join } from "pathe";
 import { wiringSignature } from "../gates/rules/wiring.ts";
 import type { Change } from "../git/diff.ts";
 import type { Repo } from "../git/repo.ts";
 import { type WorkingTree, workingTree } from "../git/tree.ts";
 import type { Situation } from "../loop/situation.ts";
 import { openTask } from "../loop/state.ts";
-import { signature } from "../system/files.ts";
 import { noteChange } from "./activity.ts";
 import type { Origin } from "./event.ts";
-import { readSeen, type Seen, updateSeen } from "./seen.ts";
+import { gatedByEdits, readSeen, type Seen, writeSeen } from "./seen.ts";
 
 /** What has happened in a worktree since a hook last looked. */
 export interface News {
@@ -19,8 +17,8 @@ export interface News {
 }
 
 /** Takes the worktree as it is now for what the hooks have seen. */
-export const markSeen = (repo: Repo, { tree, head, branch }: WorkingTree, parked: boolean): Seen =>
-  updateSeen(repo, () => ({ tree, head, branch, parked, settings: wiringSignature(repo) }));
+export const markSeen = (repo: Repo, { tree, head, branch }: WorkingTree, parked: boolean): void =>
+  writeSeen(repo, { tree, head, branch, parked, settings: wiringSignature(repo) });
 
 /** Looks at the whole worktree. A change that no hook has seen is put down to this agent. */
 export async function observe(
@@ -42,8 +40,9 @@ export async function observe(
   const { state } = situation;
   const tree = seen.tree ?? openTask(state)?.base ?? state.baseline?.tree ??
     await treeOf(repo, now.head);
+  const gated = gatedByEdits(repo);
   const changes = (await changesBetween(repo, tree, now.tree))
-    .filter(({ path }) => seen.edited?.[path] !== signature(join(repo.root, path)));
+    .filter(({ path }) => !gated(path));
   if (changes.length > 0 || (seen.settings ?? settings) !== settings) {
     await noteChange(repo, origin);
     situation = await situate(repo, now);

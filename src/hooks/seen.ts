@@ -1,6 +1,6 @@
+import { join } from "pathe";
 import { type Repo, statePath } from "../git/repo.ts";
-import { readDerived, writeDerived } from "../system/files.ts";
-import { withLockSync } from "../system/lock.ts";
+import { readDerived, readText, remove, signature, writeDerived } from "../system/files.ts";
 
 /** What the hooks last saw of a worktree, so that each change is looked at once. */
 export interface Seen {
@@ -11,19 +11,29 @@ export interface Seen {
   settings?: string;
   /** The task is parked, so its base says nothing about these files. */
   parked?: boolean;
-  /** Signatures of the files that edit hooks have gated since `tree`. */
-  edited?: Record<string, string>;
 }
 
-const fileOf = (repo: Repo) => statePath(repo, "seen.json");
+const seenFile = (repo: Repo) => join(repo.state, "seen.json");
+const editedFile = (repo: Repo) => join(repo.state, "edited.log");
 
-export const readSeen = (repo: Repo): Seen => readDerived<Seen>(fileOf(repo)) ?? {};
+const markOf = (repo: Repo, path: string) =>
+  JSON.stringify([path, signature(join(repo.root, path))]);
 
-/** Replaces what was seen, and gives what it was before. */
-export function updateSeen(repo: Repo, change: (seen: Seen) => Seen): Seen {
-  return withLockSync(`${fileOf(repo)}.lock`, () => {
-    const before = readSeen(repo);
-    writeDerived(fileOf(repo), change(before));
-    return before;
-  });
+export const readSeen = (repo: Repo): Seen => readDerived<Seen>(seenFile(repo)) ?? {};
+
+export function writeSeen(repo: Repo, seen: Seen): void {
+  writeDerived(statePath(repo, "seen.json"), seen);
+  remove(editedFile(repo));
+}
+
+/** Notes files that an edit hook has gated as they are now. Appending needs no lock. */
+export function noteEdited(repo: Repo, paths: readonly string[]): void {
+  const marks = paths.map((path) => `${markOf(repo, path)}\n`).join("");
+  Deno.writeTextFileSync(editedFile(repo), marks, { append: true });
+}
+
+/** Tells the files that an edit hook has gated since the last look, and nobody has changed since. */
+export function gatedByEdits(repo: Repo): (path: string) => boolean {
+  const marks = new Set(readText(editedFile(repo))?.split("\n"));
+  return (path) => marks.size > 0 && marks.has(markOf(repo, path));
 }

@@ -185,6 +185,8 @@ export class Journal<Event, State> {
     }
     try {
       const folded: Folded<State> = { build: buildId(), signature: signature(file), state };
+      // A rename over an existing file waits for the disk. Readers take a missing one as stale.
+      remove(`${file}.state`);
       writeDerived(`${file}.state`, folded);
       this.updateMirror();
     } catch {

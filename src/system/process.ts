@@ -1,3 +1,4 @@
+import { alarm } from "./alarm.ts";
 import { onInterrupt } from "./cleanup.ts";
 import { messageOf } from "./errors.ts";
 import { encode } from "./files.ts";
@@ -74,10 +75,7 @@ export async function run(argv: readonly string[], options: RunOptions): Promise
   };
   const cancel = () => stop("cancelled");
   const undo = [onInterrupt(cancel), () => options.signal?.removeEventListener("abort", cancel)];
-  const after = (ms: number, step: () => void) => {
-    const timer = setTimeout(step, Math.min(ms, 2 ** 31 - 1));
-    undo.push(() => clearTimeout(timer));
-  };
+  const after = (ms: number, step: () => void) => undo.push(alarm(ms, step));
   options.signal?.addEventListener("abort", cancel);
   after(WATCH_AFTER_MS, () => undo.push(dieWithUs(child.pid)));
   if (options.timeoutMs) after(options.timeoutMs, () => alive && stop("timed-out"));
