@@ -1,6 +1,38 @@
-import converge from "../../plugin/skills/converge/SKILL.md" with { type: "text" };
+import architect from "../../plugin/agents/dualring-architect.md" with { type: "text" };
+import backend from "../../plugin/agents/dualring-backend.md" with { type: "text" };
+import browserTester from "../../plugin/agents/dualring-browser-tester.md" with { type: "text" };
+import devops from "../../plugin/agents/dualring-devops.md" with { type: "text" };
+import docReviewer from "../../plugin/agents/dualring-doc-reviewer.md" with { type: "text" };
+import docs from "../../plugin/agents/dualring-docs.md" with { type: "text" };
+import frontend from "../../plugin/agents/dualring-frontend.md" with { type: "text" };
+import iosDeveloper from "../../plugin/agents/dualring-ios-developer.md" with { type: "text" };
+import iosTester from "../../plugin/agents/dualring-ios-tester.md" with { type: "text" };
+import planReviewer from "../../plugin/agents/dualring-plan-reviewer.md" with { type: "text" };
+import requirements from "../../plugin/agents/dualring-requirements.md" with { type: "text" };
+import researcher from "../../plugin/agents/dualring-researcher.md" with { type: "text" };
+import reviewer from "../../plugin/agents/dualring-reviewer.md" with { type: "text" };
+import securityReviewer from "../../plugin/agents/dualring-security-reviewer.md" with {
+  type: "text",
+};
+import tester from "../../plugin/agents/dualring-tester.md" with { type: "text" };
+import converge from "../../plugin/skills/dualring-converge/SKILL.md" with { type: "text" };
 
 /** The plugin's skills and roles, by their path under plugin/. `arm` writes them for each host. */
 export const PLUGIN_FILES: Record<string, string> = {
-  "skills/converge/SKILL.md": converge,
+  "skills/dualring-converge/SKILL.md": converge,
+  "agents/dualring-architect.md": architect,
+  "agents/dualring-backend.md": backend,
+  "agents/dualring-browser-tester.md": browserTester,
+  "agents/dualring-devops.md": devops,
+  "agents/dualring-doc-reviewer.md": docReviewer,
+  "agents/dualring-docs.md": docs,
+  "agents/dualring-frontend.md": frontend,
+  "agents/dualring-ios-developer.md": iosDeveloper,
+  "agents/dualring-ios-tester.md": iosTester,
+  "agents/dualring-plan-reviewer.md": planReviewer,
+  "agents/dualring-requirements.md": requirements,
+  "agents/dualring-researcher.md": researcher,
+  "agents/dualring-reviewer.md": reviewer,
+  "agents/dualring-security-reviewer.md": securityReviewer,
+  "agents/dualring-tester.md": tester,
 };
