@@ -4,6 +4,7 @@ import { factoryCommands } from "./factory/commands.ts";
 import { gateCommands } from "./gates/commands.ts";
 import { lowerCommands, taskCommands } from "./loop/commands.ts";
 import { planCommands } from "./plan/commands.ts";
+import { reportCommands } from "./report/commands.ts";
 import { reviewCommands } from "./review/commands.ts";
 import { setupCommands } from "./setup/commands.ts";
 
@@ -14,6 +15,7 @@ export const program = group({
     ...setupCommands,
     ...taskCommands,
     ...reviewCommands,
+    ...reportCommands,
     ...anchorCommands,
     ...gateCommands,
     ...planCommands,
