@@ -15,11 +15,19 @@ import securityReviewer from "../../plugin/agents/dualring-security-reviewer.md"
   type: "text",
 };
 import tester from "../../plugin/agents/dualring-tester.md" with { type: "text" };
+import blueprint from "../../plugin/skills/dualring-blueprint/SKILL.md" with { type: "text" };
 import converge from "../../plugin/skills/dualring-converge/SKILL.md" with { type: "text" };
+import docReview from "../../plugin/skills/dualring-doc-review/SKILL.md" with { type: "text" };
+import plannedWork from "../../plugin/skills/dualring-planned-work/SKILL.md" with { type: "text" };
+import research from "../../plugin/skills/dualring-research/SKILL.md" with { type: "text" };
 
 /** The plugin's skills and roles, by their path under plugin/. `arm` writes them for each host. */
 export const PLUGIN_FILES: Record<string, string> = {
+  "skills/dualring-blueprint/SKILL.md": blueprint,
   "skills/dualring-converge/SKILL.md": converge,
+  "skills/dualring-doc-review/SKILL.md": docReview,
+  "skills/dualring-planned-work/SKILL.md": plannedWork,
+  "skills/dualring-research/SKILL.md": research,
   "agents/dualring-architect.md": architect,
   "agents/dualring-backend.md": backend,
   "agents/dualring-browser-tester.md": browserTester,

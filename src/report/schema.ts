@@ -62,6 +62,7 @@ const report = z.object({
 }).describe("What `dualring report --json` prints.");
 
 export type Tone = z.infer<typeof tone>;
+export type Source = z.infer<typeof verdict>["source"];
 export type Ring = z.infer<typeof ring>;
 export type TaskReport = z.infer<typeof taskReport>;
 export type Moment = TaskReport["timeline"][number];

@@ -1,8 +1,7 @@
 import { placeOf } from "../findings/describe.ts";
-import type { Source } from "../loop/events.ts";
 import { oneLine, plural, someOf } from "../system/text.ts";
 import type { Event, EventOf } from "./history.ts";
-import type { Moment, Tone } from "./schema.ts";
+import type { Moment, Source, Tone } from "./schema.ts";
 
 const MOST_MOMENTS = 200;
 
@@ -10,7 +9,7 @@ type Told = [Tone, string];
 
 export const shortId = (id: string): string => id.slice(0, 8);
 
-export function reviewerOf({ kind, host, model }: Omit<Source, "kind"> & { kind: string }): string {
+export function reviewerOf({ kind, host, model }: Source): string {
   const who = { person: "a person", subagent: "a reviewer subagent", debate: "a debate" }[kind];
   const which = [host, model].filter(Boolean).join(", ");
   return `${who ?? "a fresh reviewer"}${which && ` (${which})`}`;
