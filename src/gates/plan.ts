@@ -149,6 +149,22 @@ const dropped = ({ tool, adoption }: Job): Draft => ({
   suggestion: "put its config back",
 });
 
+function staleBuilds({ reach, projects, changes, head }: Survey): string[] {
+  if (reach.size < 2) return [];
+  const paths = changes.map(({ path }) => path);
+  return [...reach.keys()].flatMap((project) => {
+    const { language, dir } = project;
+    const own = paths.filter((path) =>
+      language.sources.test(path) && !language.tests?.test(path) &&
+      projects.owner(language, path) === project
+    );
+    const command = own.length > 0 && dir && language.staleBuild?.(head.site(dir), own);
+    return command
+      ? `${dir} changed after it was built, and what imports its build saw the old one. Fix: ${command}`
+      : [];
+  });
+}
+
 /** What has to run for a change. */
 export function planGates(survey: Survey): Plan {
   const plan: Plan = { tools: [], suites: [], settled: [] };
@@ -165,5 +181,7 @@ export function planGates(survey: Survey): Plan {
     }
   }
   planTests(survey, plan);
+  const stale = staleBuilds(survey);
+  if (stale.length > 0) plan.settled.push(gateResult("builds", [], stale));
   return plan;
 }

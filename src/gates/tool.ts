@@ -149,6 +149,8 @@ export interface Language {
   /** Absolute paths whose signatures change when dependencies are installed. */
   installed?(site: Site): string[];
   env?(call: Call): Record<string, string | undefined>;
+  /** If others use a project through a build that is older than its changed files, what to run. */
+  staleBuild?(site: Site, changed: readonly string[]): string | undefined;
   /** What a project is called and what it needs: other projects' names or root-relative folders. */
   links?(site: Site): Links | Promise<Links>;
   tools: readonly Tool[];

@@ -1,3 +1,11 @@
+import assert from "node:assert/strict";
+import { loadConfig } from "../config/load.ts";
+import { Ring } from "../gates/ring.ts";
+import type { TestRun } from "../gates/tests/run.ts";
+import { type RunOptions, Suite } from "../gates/tests/suite.ts";
+import { treeOf } from "../git/objects.ts";
+import { findRepo } from "../git/repo.ts";
+import { workingTree } from "../git/tree.ts";
 import { nodeBin, nodeModules, virtualenv } from "./installs.ts";
 import type { Sandbox } from "./sandbox.ts";
 
@@ -52,4 +60,15 @@ export async function equipWeb(box: Sandbox, modules?: string): Promise<void> {
     if (!/^\.(vite|cache)/.test(name)) link(box, `${modules}/${name}`, `node_modules/${name}`);
   }
   Deno.writeTextFileSync(box.path(".git/info/exclude"), "node_modules\n", { append: true });
+}
+
+/** Runs a repository's first suite in its worktree, with options that no command exposes. */
+export async function runSuiteIn(box: Sandbox, options: RunOptions): Promise<TestRun> {
+  const repo = findRepo(box.root);
+  const [base, { tree }] = await Promise.all([treeOf(repo, "HEAD"), workingTree(repo)]);
+  const ring = await Ring.open({ repo, base, tree, config: await loadConfig(repo), slow: true });
+  const [plan] = ring.plan.suites;
+  assert.ok(plan, "the change reaches no tests");
+  plan.job.settings.env = { PATH: `${box.path("node_modules/.bin")}:${box.env.PATH}` };
+  return await new Suite(ring, plan).head(options).finally(() => ring.close());
 }

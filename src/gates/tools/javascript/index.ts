@@ -7,6 +7,7 @@ import { oxlint } from "./oxlint.ts";
 import { prettier } from "./prettier.ts";
 import { jest, nodeTest, npmTest, vitest } from "./testing.ts";
 import { tsc } from "./tsc.ts";
+import { linkedBuilds, staleBuild } from "./builds.ts";
 import { denoCheck, denoFormat, denoLint, denoTest } from "./deno.ts";
 import { DENO_CONFIGS, installMarks, modulesBins, packageLinks } from "./project.ts";
 
@@ -20,7 +21,8 @@ const javascript: Language = {
   harness:
     /(^|\/)(package\.json|deno\.jsonc?|(vitest|vite|jest|babel)\.(config|workspace|setup)\.[^/]+|setup-?tests?\.[^/]+|tests?[-./]setup\.[^/]+|\.mocharc[^/]*|__mocks__\/.*|__snapshots__\/.*)$/i,
   bins: modulesBins,
-  installed: installMarks,
+  installed: (site) => [...installMarks(site), ...linkedBuilds(site)],
+  staleBuild,
   links: packageLinks,
   tools: [
     eslint,

@@ -23,7 +23,7 @@ const DEPENDENCIES = [
 /** A JSON file that may have comments. What is wrong with it is for the project's tools to say. */
 export const lenient = <T>(text: string | undefined): Partial<T> => parse(text ?? "") ?? {};
 
-const dependenciesOf = (manifest: Manifest) =>
+export const dependenciesOf = (manifest: Manifest) =>
   DEPENDENCIES.flatMap((key) => Object.keys(manifest[key] ?? {}));
 
 /** The path of the nearest package.json for which `test` holds. */
