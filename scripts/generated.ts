@@ -1,4 +1,4 @@
-/** The files that are derived from the source: JSON schemas and the command reference. */
+/** The files that are derived from the source: JSON schemas and two reference pages. */
 import { join } from "pathe";
 import * as z from "zod";
 import { type Command, type Group, load } from "../src/cli/command.ts";
@@ -6,6 +6,7 @@ import { helpFor } from "../src/cli/help.ts";
 import { program } from "../src/cli/program.ts";
 import { fields, userGit } from "../src/git/git.ts";
 import { PROJECT } from "../src/testing/sandbox.ts";
+import { configReference } from "./config-reference.ts";
 
 /** Every `schema.ts` under `src` publishes the schemas that it exports as `schemas`. */
 async function jsonSchemas(): Promise<Record<string, string>> {
@@ -42,5 +43,9 @@ export async function generatedFiles(): Promise<Record<string, string>> {
   const intro =
     "# Commands\n\n`deno task generate` writes this page from each command's `--help`.\n";
   const commands = [intro, ...await reference(["dualring"], program)].join("\n");
-  return { ...await jsonSchemas(), "docs/commands.md": commands };
+  return {
+    ...await jsonSchemas(),
+    "docs/commands.md": commands,
+    "docs/configuration.md": configReference(),
+  };
 }

@@ -8,7 +8,7 @@ export const limitsSchema = z.strictObject({
   repeats: count.default(3).describe("Times that one fault may come back before it escalates."),
   steps: count.default(200).describe("Checks and reviews before a task is terminated."),
   seconds: count.default(0).describe("Working time, without idle gaps."),
-  tokens: count.default(0),
+  tokens: count.default(0).describe("Of the agents that dualring spawns, and from `add-budget`."),
   cost: z.number().min(0).default(0).describe("In US dollars."),
 }).describe("The breakers of a started task. 0 switches one off.");
 
