@@ -42,11 +42,11 @@ function endingOf(
 }
 
 /** A provider may echo the token in an error, and a model may quote it. */
-function redacted(agent: AgentRun, token: string | undefined): AgentRun {
-  if (!token) return agent;
+function redacted<T>(said: T, token: string | undefined): T {
+  if (!token) return said;
   const hide = (_key: string, value: unknown) =>
     typeof value === "string" ? value.replaceAll(token, "[token]") : value;
-  return { ...JSON.parse(JSON.stringify(agent, hide)), ending: agent.ending };
+  return JSON.parse(JSON.stringify(said, hide));
 }
 
 /** Runs an agent within its limits. At a limit its whole process tree is killed. */
@@ -91,6 +91,9 @@ export async function supervise(
     },
   }).finally(() => clearInterval(timer));
   if (!stop.signal.aborted) reader.end();
-  const ending = endingOf({ ...result, stderr: result.stderr || stderr }, seen, request);
-  return redacted({ ...seen, ...pulse(), ...ending, stderr }, request.route?.token);
+  const token = request.route?.token;
+  // Hidden before it is shortened, or a cut could leave a part of the token behind.
+  stderr = redacted(result.stderr || stderr, token);
+  const ending = endingOf({ ...result, stderr }, seen, request);
+  return { ...redacted({ ...seen, ...pulse(), ...ending, stderr }, token), ending: ending.ending };
 }

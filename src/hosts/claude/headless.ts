@@ -2,8 +2,16 @@ import type { AgentRequest, Route } from "../../system/agent.ts";
 import { type Launch, withoutCredentials } from "../supervise.ts";
 import { claudeStream } from "./stream.ts";
 
-/** Left alone, the host retries a bad login or a spent quota for three minutes. */
-const SETTINGS = { disableAllHooks: true, env: { CLAUDE_CODE_MAX_RETRIES: "2" } };
+const SETTINGS = {
+  disableAllHooks: true,
+  env: {
+    // Left alone, the host retries a bad login or a spent quota for three minutes.
+    CLAUDE_CODE_MAX_RETRIES: "2",
+    // An `@/any/path` in a quoted diff would otherwise send that file along with the prompt.
+    CLAUDE_CODE_DISABLE_FILE_MENTIONS: "1",
+    CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
+  },
+};
 
 /** A config folder of its own hides the stored login, and the token never touches the disk. */
 const routed = ({ url, token, env }: Route, scratch: string) => ({

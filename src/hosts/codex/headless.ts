@@ -1,5 +1,9 @@
-import { join } from "pathe";
+import { dirname, join } from "pathe";
+import { parse } from "smol-toml";
+import { realPath } from "../../git/repo.ts";
 import type { AgentRequest, Route } from "../../system/agent.ts";
+import { readText } from "../../system/files.ts";
+import { searchPath, which } from "../../system/which.ts";
 import { fieldsOf } from "../stream.ts";
 import { type Launch, withoutCredentials } from "../supervise.ts";
 import { codexStream } from "./stream.ts";
@@ -28,14 +32,61 @@ const CONFIG = {
   ...Object.fromEntries(FEATURES_OFF.map((name) => [`features.${name}`, false])),
 };
 
-const providerOf = ({ url }: Route) => ({
+/** Codex knows no prices, so its budget is counted in tokens, at $2 a million. */
+const TOKENS_PER_USD = 500_000;
+
+const budgetOf = (usd: number) => ({
+  "features.rollout_budget": {
+    enabled: true,
+    limit_tokens: Math.max(Math.round(usd * TOKENS_PER_USD), 2),
+    reminder_at_remaining_tokens: [Math.ceil(usd * TOKENS_PER_USD / 10)],
+  },
+});
+
+const eachTo = (keys: string[], value: unknown) =>
+  Object.fromEntries(keys.map((key) => [key, value]));
+
+/** The user's MCP servers run outside the sandbox, and can only be switched off by name. */
+function ownLogin() {
+  const home = Deno.env.get("CODEX_HOME") || join(Deno.env.get("HOME") ?? "/", ".codex");
+  let servers: string[] = [];
+  try {
+    servers = Object.keys(fieldsOf(parse(readText(join(home, "config.toml")) ?? "").mcp_servers));
+  } catch {
+    // Codex will refuse a broken file itself, and say why.
+  }
+  return { mcp_servers: eachTo(servers, { enabled: false }) };
+}
+
+/** Codex starts itself again inside its sandbox, so that must show where it is installed. */
+const installFolders = () =>
+  searchPath().flatMap((folder) => which("codex", [folder]) ?? []).map((found) => {
+    const real = realPath(found);
+    return /^.*\/@openai(?=\/)/.exec(real)?.[0] ?? dirname(real);
+  });
+
+/** A third party's model gets a shell that sees the system and its folder, and no one's keys. */
+const routed = ({ url }: Route) => ({
   "analytics.enabled": false,
   "model_provider": "route",
-  "model_providers.route.name": "route",
-  "model_providers.route.base_url": url,
-  "model_providers.route.env_key": TOKEN_VARIABLE,
-  "model_providers.route.wire_api": "responses",
+  "model_providers.route": {
+    name: "route",
+    base_url: url,
+    env_key: TOKEN_VARIABLE,
+    wire_api: "responses",
+  },
+  "default_permissions": "review",
+  "permissions.review.filesystem": eachTo(
+    [":minimal", ":workspace_roots", ...installFolders()],
+    "read",
+  ),
 });
+
+function inlineToml(value: unknown): string {
+  if (typeof value !== "object" || Array.isArray(value)) return JSON.stringify(value);
+  const pairs = Object.entries(fieldsOf(value));
+  return `{${pairs.map(([key, inner]) => `${JSON.stringify(key)}=${inlineToml(inner)}`)}}`;
+}
 
 /** Codex asks for strict output, where every property is required and none has a default. */
 function strict(key: string, node: unknown): unknown {
@@ -46,16 +97,24 @@ function strict(key: string, node: unknown): unknown {
   return { ...fieldsOf(node), required, additionalProperties: false };
 }
 
-/** `codex exec` in its read-only sandbox, without a project's instructions. */
-export function codexLaunch({ model, schema, route }: AgentRequest, scratch: string): Launch {
+/** `codex exec` in a read-only sandbox, without a project's instructions. */
+export function codexLaunch(
+  { model, schema, route, limits }: AgentRequest,
+  scratch: string,
+): Launch {
   const schemaFile = join(scratch, "schema.json");
   if (schema) Deno.writeTextFileSync(schemaFile, JSON.stringify(schema, strict));
-  const config = Object.entries({ ...CONFIG, ...route && providerOf(route) });
+  const config = {
+    ...CONFIG,
+    ...limits.budgetUsd > 0 && budgetOf(limits.budgetUsd),
+    ...route ? routed(route) : ownLogin(),
+  };
   return {
     argv: [
-      ...["codex", "exec", "--json", "--ephemeral", "--sandbox", "read-only"],
-      ...["--skip-git-repo-check", "--ignore-rules"],
-      ...config.flatMap(([key, value]) => ["-c", `${key}=${JSON.stringify(value)}`]),
+      ...["codex", "exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-rules"],
+      // This flag overrides a user's wider sandbox, but would also void a route's narrower one.
+      ...route ? [] : ["--sandbox", "read-only"],
+      ...Object.entries(config).flatMap(([key, value]) => ["-c", `${key}=${inlineToml(value)}`]),
       ...model ? ["--model", model] : [],
       ...schema ? ["--output-schema", schemaFile] : [],
     ],

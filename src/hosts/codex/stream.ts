@@ -13,6 +13,7 @@ import {
 /** Codex reports a failure as a sentence, with no status field. */
 const PHRASES: [RegExp, AgentEnding][] = [
   [/invalid.{0,10}schema|json_schema|text\.format|response_format/i, "schema-refused"],
+  [/^budget reached/i, "budget-cap"],
   [/usage limit|quota|rate limit/i, "quota"],
   [/missing environment variable|not logged in|(log|sign) in again|unauthorized/i, "login"],
   [/high demand|overloaded|at capacity/i, "overloaded"],
@@ -47,8 +48,10 @@ export function codexStream(): StreamReader {
       transcript.detail = message;
     };
     if (event.type === "error") {
-      transcript.hopeless = ++retries >= MOST_RETRIES;
-      if (transcript.hopeless) fail(stringOf(event.message));
+      const message = stringOf(event.message);
+      // After a 429 it sleeps for as long as the provider asks, and does not say how long.
+      transcript.hopeless = ++retries >= MOST_RETRIES || endingOf(message) === "quota";
+      if (transcript.hopeless) fail(message);
       return;
     }
     if (transcript.hopeless) Object.assign(transcript, { ending: undefined, detail: "" });
