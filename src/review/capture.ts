@@ -6,7 +6,6 @@ export interface SubagentEnd {
   agentId?: string | undefined;
   /** Its last message. */
   message: string | undefined;
-  host?: string | undefined;
   /** A hook has sent it back once already. */
   again?: boolean | undefined;
 }

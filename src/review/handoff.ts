@@ -14,12 +14,13 @@ import { findAnswer, primaryAnswerSchema } from "./answers.ts";
 import { settle, taskHistory } from "./books.ts";
 import type { Capture, SubagentEnd } from "./capture.ts";
 import { rejectionOf, type ReviewSource } from "./history.ts";
-import { combine, judge, type Judgement, omissions } from "./judge.ts";
+import { combine, type Duties, judge, type Judgement, omissions } from "./judge.ts";
 import { answerInText } from "./leg.ts";
 import { type Packet, partFiles } from "./packet.ts";
-import { type Duties, dutiesOf, primaryPrompt } from "./prompt.ts";
+import { dutiesOf, primaryPrompt } from "./prompt.ts";
 import { blocks } from "./quote.ts";
 import { REVIEWER_ROLE } from "./role.ts";
+import { callingHost } from "./seats.ts";
 
 const answerSchema = primaryAnswerSchema.extend({
   ticket: z.string().describe("The ticket at the end of the packet."),
@@ -31,7 +32,7 @@ interface Pending {
   startedAt: string;
   base: string;
   tree: string;
-  security: boolean;
+  source: ReviewSource;
   /** A ticket is a hash of its packet. It ties an answer to the tree that was shown. */
   parts: { ticket: string; duties: Duties; judgement?: Judgement }[];
 }
@@ -58,7 +59,8 @@ export function handOff(repo: Repo, { startedAt }: Task, packet: Packet) {
     for (const [name, text] of Object.entries(partFiles(packet))) {
       writeAtomic(join(repo.root, name), text);
     }
-    writeDerived(pendingFile(repo), pending = { key, startedAt, base, tree, security, parts });
+    const source = { kind: "subagent", host: callingHost(), ...security && { security } } as const;
+    writeDerived(pendingFile(repo), pending = { key, startedAt, base, tree, source, parts });
   }
   const packets = pending.parts.flatMap((one, part) => one.judgement ? [] : packetFile(repo, part));
   const instruction = [
@@ -70,10 +72,8 @@ export function handOff(repo: Repo, { startedAt }: Task, packet: Packet) {
   return { packets, instruction };
 }
 
-async function conclude(repo: Repo, pending: Pending, end: SubagentEnd): Promise<Capture> {
-  const { base, tree, security } = pending;
-  const judgement = combine(pending.parts.flatMap((part) => part.judgement ?? []));
-  const source: ReviewSource = { kind: "subagent", host: end.host, ...security && { security } };
+async function conclude(repo: Repo, { base, tree, source, parts }: Pending): Promise<Capture> {
+  const judgement = combine(parts.flatMap((part) => part.judgement ?? []));
   const { review } = await loadConfig(repo, base);
   const settled = await settle(repo, judgement, { tree, base, source }, review);
   remove(folderOf(repo));
@@ -101,9 +101,11 @@ async function take(repo: Repo, end: SubagentEnd): Promise<Capture> {
   }
   const gap = omissions(reading.answer, part.duties);
   if (gap) return unusable(gap);
-  part.judgement ??= judge(reading.answer, part.duties);
+  if (part.judgement) return {};
+  part.judgement = judge(reading.answer, part.duties);
+  if (end.agentId) (pending.source.agents ??= []).push(end.agentId);
   writeDerived(pendingFile(repo), pending);
-  return pending.parts.every((one) => one.judgement) ? await conclude(repo, pending, end) : {};
+  return pending.parts.every((one) => one.judgement) ? await conclude(repo, pending) : {};
 }
 
 /** Takes a reviewer subagent's last message. The first usable answer to a packet is final. */

@@ -10,7 +10,7 @@ export interface Depth {
   challengers?: string[];
 }
 
-export type ReviewSource = Source & Depth;
+export type ReviewSource = Source & Depth & { agents?: string[] };
 
 /** What a task's earlier reviews mean for the next one. */
 export interface History {
@@ -38,7 +38,8 @@ export function historyOf(events: readonly LoopEvent[]): History {
       ]);
       history.binding.push(event.verdict);
       history.rejections = verdict === "pass" ? 0 : history.rejections + 1;
-    } else if (event.type === "blueprint-revised" || (event.type === "resume" && event.accepted)) {
+    } else if (event.type === "waive") history.binding = [];
+    else if (event.type === "blueprint-revised" || (event.type === "resume" && event.accepted)) {
       Object.assign(history, { binding: [], rejections: 0 });
     }
   }

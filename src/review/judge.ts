@@ -4,7 +4,12 @@ import type { Finding } from "../findings/schema.ts";
 import type { Ruling } from "../loop/events.ts";
 import { clip, someOf } from "../system/text.ts";
 import { type PrimaryAnswer, type Reported, REVIEWER_VERDICTS } from "./answers.ts";
-import type { Duties } from "./prompt.ts";
+
+/** What an answer must speak to before it can be a pass. */
+export interface Duties {
+  criteria: string[];
+  toRule: Finding[];
+}
 
 /** A reviewer's answer after the rules have been applied to it. */
 export interface Judgement {

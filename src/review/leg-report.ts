@@ -91,10 +91,14 @@ const describeLeg = (leg: Leg): string =>
 export const legFailure = (legs: readonly Leg[]): Failure =>
   couldNotRun(`Not reviewed: ${legs.map(describeLeg).join("; ")}`, ...new Set(legs.map(remedy)));
 
-export const sameFamilyNotes = (seats: readonly Seat[]): string[] =>
-  seats.filter(({ sameFamily }) => sameFamily).map((seat) =>
-    `${seat.name} is of the builder's own family (${seat.family}), so it shares its blind spots`
-  );
+/** What a reader should know about the challengers before relying on them. */
+export const seatNotes = (seats: readonly Seat[]): string[] =>
+  seats.flatMap(({ name, family, sameFamily, lacks }) => [
+    ...sameFamily
+      ? [`${name} is of the builder's own family (${family}), and shares its blind spots`]
+      : [],
+    ...lacks ? [`${name} needs its token in ${lacks}`] : [],
+  ]);
 
 /** The legs that gave no answer, each with its way out. */
 export const legNotes = (legs: readonly Leg[]): string[] => [

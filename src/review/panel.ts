@@ -1,10 +1,18 @@
 import type { Finding } from "../findings/schema.ts";
 import { challengeAnswerSchema, primaryAnswerSchema } from "./answers.ts";
-import { combine, identify, judge, type Judgement, mergeFindings, omissions } from "./judge.ts";
+import {
+  combine,
+  type Duties,
+  identify,
+  judge,
+  type Judgement,
+  mergeFindings,
+  omissions,
+} from "./judge.ts";
 import { failed } from "./leg-report.ts";
 import { askLeg, type Leg, type Session } from "./leg.ts";
 import type { Packet } from "./packet.ts";
-import { challengePrompt, type Duties, dutiesOf, primaryPrompt, type Prior } from "./prompt.ts";
+import { challengePrompt, dutiesOf, primaryPrompt, type Prior } from "./prompt.ts";
 import type { Seat } from "./seats.ts";
 
 const PARTS_AT_ONCE = 4;

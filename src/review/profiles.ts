@@ -43,7 +43,7 @@ export const profileSchema = z.looseObject({
   model: z.string().trim().regex(/^[\w$]/).optional(),
   env: z.record(variableName, z.union([z.string(), z.number().transform(String)])).default({})
     .describe("The route's URL and model aliases. `${NAME}` is taken from the shell."),
-}).superRefine(({ env, _host, _token_env }, context) => {
+}).superRefine(({ env, _host, _token_env, model: _, ...rest }, context) => {
   const fault = (path: string[], message: string) =>
     context.addIssue({ code: "custom", path, message });
   for (const [name, value] of Object.entries(env)) {
@@ -52,8 +52,12 @@ export const profileSchema = z.looseObject({
       fault(["env", name], "a profile holds no credential; name its variable in `_token_env`");
     }
   }
+  if (env[URL_KEYS[_host]]) return;
   // A mistyped key must not quietly turn a route into the user's own login.
-  if (!env[URL_KEYS[_host]] && (_token_env || Object.keys(env).length > 0)) {
+  for (const key of Object.keys(rest).filter((key) => !/^[_$]/.test(key))) {
+    fault([key], "is no key of a profile");
+  }
+  if (_token_env || Object.keys(env).length > 0) {
     fault(["env"], `a route through ${_host} needs ${URL_KEYS[_host]}`);
   }
 }).describe("A route to a model: profiles/<route>.json.");

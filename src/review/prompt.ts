@@ -1,5 +1,6 @@
 import type { Finding } from "../findings/schema.ts";
 import { oneLine, plural } from "../system/text.ts";
+import { type Duties, mergeFindings } from "./judge.ts";
 import { type Packet, partFile } from "./packet.ts";
 import challenger from "./prompts/challenger.md" with { type: "text" };
 import ground from "./prompts/ground.md" with { type: "text" };
@@ -7,18 +8,12 @@ import primary from "./prompts/primary.md" with { type: "text" };
 import security from "./prompts/security.md" with { type: "text" };
 import { blocks, quote, quoteFindings, section } from "./quote.ts";
 
-/** What an answer must speak to before it can be a pass. */
-export interface Duties {
-  criteria: string[];
-  toRule: Finding[];
-}
-
 const FILES_LISTED = 300;
 
 /** The first part's reviewer answers for the change as a whole. */
-export const dutiesOf = (packet: Packet, part: number): Duties =>
+export const dutiesOf = ({ criteria, questions = [], open = [] }: Packet, part: number): Duties =>
   part === 0
-    ? { criteria: packet.criteria, toRule: [...packet.questions ?? [], ...packet.open ?? []] }
+    ? { criteria, toRule: mergeFindings([...questions, ...open]) }
     : { criteria: [], toRule: [] };
 
 function diffSection({ change: { files, parts, coverage } }: Packet, part: number): string {

@@ -52,17 +52,14 @@ export function standingOf(rounds: readonly Round[], { cap, quiet, covered }: Ru
   const calm = rounds.length >= quiet && newBlockers.slice(-quiet).every((count) => count === 0);
   const rejected = (round: typeof last, id: string) =>
     round.some((finding) => finding.id === id && finding.action === "rejected");
-  const stuck = open.length > 0 && newBlockers.at(-1) === 0 &&
-    open.every((id) => rejected(before, id) && rejected(last, id));
-  const ending = unanswered.length > 0
-    ? undefined
-    : calm && open.length === 0 && covered !== false
-    ? "converged"
-    : stuck
-    ? "no-movement"
-    : rounds.length >= cap
-    ? "cap"
-    : undefined;
+  const waits = (id: string) =>
+    (rejected(before, id) && rejected(last, id)) || (calm && latest.get(id) === "escalated");
+  const endings = [
+    ["converged", calm && open.length === 0 && covered !== false],
+    ["no-movement", open.length > 0 && newBlockers.at(-1) === 0 && open.every(waits)],
+    ["cap", rounds.length >= cap],
+  ] as const;
+  const ending = endings.find(([, holds]) => holds && unanswered.length === 0)?.[0];
   return { newBlockers, open, unanswered, ending };
 }
 

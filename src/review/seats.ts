@@ -16,6 +16,8 @@ export interface Seat {
   model: string | undefined;
   route: Route | undefined;
   limits: AgentLimits;
+  /** In a dry run: the variable in which a real one would find no token. */
+  lacks?: string | undefined;
 }
 
 export type Way = Exclude<ReviewConfig["via"], "auto">;
@@ -26,12 +28,18 @@ const isSet = (name: string) => Boolean(Deno.env.get(name));
 const ownFamily = (host: AgentHost) =>
   host === "codex" ? "gpt" : familyAt(Deno.env.get("ANTHROPIC_BASE_URL") ?? "") ?? "claude";
 
-/** The family of the agent that called us, told by the variables that its host sets. */
-function builderFamily(config: ReviewConfig): string {
-  if (config.builderFamily) return config.builderFamily.trim().toLowerCase();
-  if (isSet("GEMINI_CLI")) return "gemini";
-  const inCodex = isSet("CODEX_THREAD_ID") || (config.via === "codex" && !isSet("CLAUDECODE"));
-  return ownFamily(inCodex ? "codex" : "claude");
+const HOST_MARKS = {
+  GEMINI_CLI: "gemini",
+  CODEX_THREAD_ID: "codex",
+  CLAUDECODE: "claude",
+} as const;
+
+/** The host of the agent that called us, told by a variable that it sets. */
+export const callingHost = () => Object.entries(HOST_MARKS).find(([name]) => isSet(name))?.[1];
+
+function builderFamily({ builderFamily, via }: ReviewConfig): string {
+  const host = callingHost() ?? (via === "codex" ? via : "claude");
+  return builderFamily?.trim().toLowerCase() || (host === "gemini" ? host : ownFamily(host));
 }
 
 /** How the primary review is had. A project's choice leaves the agent no weaker one to pick. */
@@ -42,7 +50,7 @@ export function chooseWay({ via }: ReviewConfig, asked: Way | undefined): Way {
   if (via !== "auto") return via;
   if (asked) return asked;
   if (isSet("CODEX_SANDBOX_NETWORK_DISABLED")) return "subagent";
-  return (isSet("CODEX_THREAD_ID") || !which("claude")) && which("codex") ? "codex" : "claude";
+  return (callingHost() === "codex" || !which("claude")) && which("codex") ? "codex" : "claude";
 }
 
 export const primarySeat = (config: ReviewConfig, host: AgentHost): Seat => ({
@@ -118,6 +126,7 @@ export function challengerSeats(
     const family = profile.name === profile.host && !profile.route
       ? ownFamily(profile.host)
       : profile.family;
+    const needed = profile.route?.tokenVariable;
     return {
       name: profile.name,
       role: "challenger",
@@ -126,6 +135,7 @@ export function challengerSeats(
       host: profile.host,
       model: model ?? profile.model,
       route: dryRun ? undefined : routeOf(root, profile),
+      lacks: needed && !variable(root, needed) ? needed : undefined,
       limits,
     };
   });

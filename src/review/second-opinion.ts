@@ -14,7 +14,7 @@ import {
   legNotes,
   providerRun,
   providerRunSchema,
-  sameFamilyNotes,
+  seatNotes,
   usageOf,
 } from "./leg-report.ts";
 import { type Brief, buildPacket, partFiles } from "./packet.ts";
@@ -129,7 +129,7 @@ async function ask(around: Surroundings, options: SecondOpinionOptions): Promise
   }
   const stale = tree === now.tree && !options.diff?.includes("..") &&
     (await workingTree(repo)).tree !== tree;
-  const coverage = [...packet.coverage, ...sameFamilyNotes(seats), ...legNotes(legs)];
+  const coverage = [...packet.coverage, ...seatNotes(seats), ...legNotes(legs)];
   return { ...summarise(heard), task: task?.id ?? null, base, tree, stale, coverage, progress };
 }
 

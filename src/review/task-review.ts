@@ -17,7 +17,7 @@ import { briefOf, recordOpinions, settle, type Settled, taskHistory } from "./bo
 import { type Debate, debate } from "./debate.ts";
 import { handOff } from "./handoff.ts";
 import { type Depth, isAsThorough, rejectionOf, type ReviewSource } from "./history.ts";
-import { failed, legFailure, legNotes, sameFamilyNotes, usageOf } from "./leg-report.ts";
+import { failed, legFailure, legNotes, seatNotes, usageOf } from "./leg-report.ts";
 import type { Leg } from "./leg.ts";
 import { type Brief, buildPacket, type Packet, partFiles } from "./packet.ts";
 import { primaryReview } from "./panel.ts";
@@ -55,6 +55,7 @@ export interface Reviewed extends Settled {
 export interface HandedOff {
   packets: string[];
   instruction: string;
+  coverage: string[];
 }
 
 /** The gates' part of the brief. A red ring is refused, unless a diagnosis of it is wanted. */
@@ -133,7 +134,7 @@ function spawned(
     if (verdict !== "adversarial-stalemate") {
       progress.outcome = verdict === "pass" ? "converged" : "findings";
     } else if (progress.outcome !== "cap-hit") progress.outcome = verdict;
-    const coverage = [...packet.coverage, ...sameFamilyNotes(challengers), ...legNotes(legs)];
+    const coverage = [...packet.coverage, ...seatNotes(challengers), ...legNotes(legs)];
     const how = { reused: false, legs, debate: debated, progress: progress.file };
     return { ...settled, tree, source, coverage, ...how };
   });
@@ -186,7 +187,10 @@ async function review(around: Surroundings, options: ReviewOptions): Promise<Rev
     }
     throw error;
   }
-  if (way === "subagent") return handOff(repo, task, packet);
+  if (way === "subagent") {
+    const undebated = config.hetero.length > 0 ? ["No challenger can be spawned from here"] : [];
+    return { ...handOff(repo, task, packet), coverage: [...packet.coverage, ...undebated] };
+  }
   return await spawned(around, task, packet, config, { host: way, ...sides });
 }
 

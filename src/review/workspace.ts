@@ -3,8 +3,10 @@ import { asFields, rawGit } from "../git/git.ts";
 import { listTree, withScratchIndex } from "../git/objects.ts";
 import { isSecretsFile } from "../git/outside.ts";
 import type { Repo } from "../git/repo.ts";
+import { couldNotRun } from "../system/errors.ts";
 import { writeAtomic } from "../system/files.ts";
 import { withTempFolder } from "../system/temp.ts";
+import { lines, someOf } from "../system/text.ts";
 
 /** What a host loads by itself as settings, skills or instructions. */
 const STEERS_A_HOST =
@@ -13,12 +15,20 @@ const STEERS_A_HOST =
 async function checkOut(repo: Repo, tree: string, folder: string): Promise<void> {
   const paths = (await listTree(repo, tree)).map(({ path }) => path)
     .filter((path) => !isSecretsFile(path) && !STEERS_A_HOST.test(path));
-  await withScratchIndex(repo, tree, (env) =>
+  const { code, stderr } = await withScratchIndex(repo, tree, (env) =>
     // A symlink comes out as a file that names its target, so none leads out of the copy.
-    rawGit(repo)(
+    rawGit(repo).attempt(
       ["-c", "core.symlinks=false", "checkout-index", "-f", "-z", "--stdin", `--prefix=${folder}/`],
-      { env, stdin: asFields(paths) },
+      { env: { ...env, LC_ALL: "C" }, stdin: asFields(paths) },
     ));
+  // A partial clone never fetched the files outside its sparse checkout, which nobody changed.
+  const faults = lines(stderr).filter((line) => line && !line.includes("unable to read"));
+  if (code !== 0 && faults.length > 0) {
+    throw couldNotRun(
+      `Cannot copy the tree for the reviewer: ${someOf(faults, 2)}`,
+      "check TMPDIR",
+    );
+  }
 }
 
 /**

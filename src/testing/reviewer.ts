@@ -37,8 +37,12 @@ export const idsIn = (prompt: string, label: keyof typeof ENTRIES): string[] =>
   Array.from(prompt.matchAll(new RegExp(`^${label}: (.*)$`, "gm")), (row) => row[1] ?? "")
     .at(-1)?.split(" ").filter((id) => id !== "(none)") ?? [];
 
-export const answerTo = (prompt: string, answer: Answer = {}): Answer =>
-  completed(answer, (label) => idsIn(prompt, label).map((id) => ENTRIES[label](id)));
+/** The answer to a prompt, or to a subagent's packet with its ticket. */
+export function answerTo(prompt: string, answer: Answer = {}): Answer {
+  const ticket = /\nTicket: (\w+)\s*$/.exec(prompt)?.[1];
+  const list = (label: keyof typeof ENTRIES) => idsIn(prompt, label).map<object>(ENTRIES[label]);
+  return completed({ ticket, ...answer }, list);
+}
 
 /** For a `ScriptedModel` behind a real host. */
 export const reviews = (answer: Answer = {}): Script => ({ prompt }) => ({

@@ -55,8 +55,8 @@ export default command({
   async run(_, options) {
     const result = await reviewTask(surroundings(), options);
     if (!("instruction" in result)) return output(result);
-    const { packets, instruction } = result;
-    const json = { verdict: null, packets, next: instruction };
-    return { json, text: instruction, exit: EXIT.refused };
+    const { packets, instruction, coverage } = result;
+    const json = { verdict: null, packets, coverage, next: instruction };
+    return { json, text: [...notes(coverage), instruction].join("\n"), exit: EXIT.refused };
   },
 });

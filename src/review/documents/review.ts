@@ -5,6 +5,7 @@ import { badInput, couldNotRun } from "../../system/errors.ts";
 import { digest } from "../../system/hash.ts";
 import { readGiven } from "../given.ts";
 import type { Excerpt } from "../guidance.ts";
+import { seatNotes } from "../leg-report.ts";
 import { playRounds } from "../rounds.ts";
 import { chooseWay, chosenSeats, type LegOptions, primarySeat } from "../seats.ts";
 import { type Surroundings, withSession } from "../sitting.ts";
@@ -22,12 +23,13 @@ export interface DocumentOptions extends LegOptions {
   restart: boolean;
 }
 
-/** The run to go on with. A document that has changed since it converged begins a new one. */
+/** The run to go on with. A document that converged in its last round and changed begins anew. */
 function runFor(earlier: DocumentRun | undefined, document: Excerpt, options: DocumentOptions) {
   const spent = earlier && recordOf(earlier).substantive_converged &&
-    recordOf(earlier, digest(document.text)).stale;
+    recordOf(earlier, digest(document.text)).stale &&
+    earlier.rounds.length >= recordOf(earlier).cap;
   const run: DocumentRun = earlier
-    ? { ...earlier, ...spent && { rounds: [], core_claims: [] } }
+    ? { ...earlier, ...spent && { rounds: [] } }
     : { format: 1, artifact: document.path, size_tier: "long", core_claims: [], rounds: [] };
   const claims = options.claims.map((claim) => claim.trim()).filter(Boolean);
   run.core_claims = [...new Set([...run.core_claims, ...claims])];
@@ -48,7 +50,7 @@ async function review(around: Surroundings, document: Excerpt, options: Document
   const { review: config } = await loadConfig(repo);
   const challengers = chosenSeats(repo.root, ["HETERO_DOC", "HETERO"], options, config);
   const before = recordOf(run, digest(document.text));
-  if (options.dryRun) return before;
+  if (options.dryRun) return { ...before, coverage: seatNotes(challengers) };
   if (before.substantive_converged || before.stalemate || before.unanswered.length > 0) {
     return saveRun(repo, run, document);
   }
@@ -66,7 +68,7 @@ async function review(around: Surroundings, document: Excerpt, options: Document
   const journal = around.progressFile ?? documentJournal(repo, document.path);
   await withSession({ ...around, progressFile: journal }, { start, tree }, (session) =>
     playRounds({
-      state: () => gameOf(run),
+      state: () => gameOf(run, digest(document.text)),
       async play() {
         await playRound(session, run, reading);
         saveRun(repo, run, document);

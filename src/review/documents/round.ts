@@ -2,7 +2,7 @@ import * as z from "zod";
 import { digest } from "../../system/hash.ts";
 import { oneLine } from "../../system/text.ts";
 import type { Excerpt } from "../guidance.ts";
-import { failed, legFailure, legNotes, sameFamilyNotes } from "../leg-report.ts";
+import { failed, legFailure, legNotes, seatNotes } from "../leg-report.ts";
 import { askLeg, type Session } from "../leg.ts";
 import instructions from "../prompts/document.md" with { type: "text" };
 import { blocks, quote, section } from "../quote.ts";
@@ -105,7 +105,7 @@ export async function playRound(session: Session, run: DocumentRun, reading: Rea
     core_claims_covered: run.core_claims.filter((_, at) => checked.includes(at + 1)),
     dispositions: [],
     sha256: digest(reading.document.text),
-    notes: [...sameFamilyNotes(reading.challengers), ...legNotes(legs)],
+    notes: [...seatNotes(reading.challengers), ...legNotes(legs)],
   };
   // A remark that was turned down or passed on need not be answered a second time.
   round.dispositions = mergedFindings(round).flatMap(({ defect_id, severity }) => {

@@ -68,8 +68,8 @@ export function mergedFindings(round: DocumentRound): Defect[] {
 export const uncoveredClaims = ({ core_claims, rounds }: DocumentRun): string[] =>
   core_claims.filter((claim) => !rounds.some((round) => round.core_claims_covered.includes(claim)));
 
-/** A run as the rounds engine sees it. A document needs two quiet rounds. */
-export function gameOf(run: DocumentRun): { rounds: Round[]; rules: Rules } {
+/** A run as the rounds engine sees it: two quiet rounds, the last on the text with this hash. */
+export function gameOf(run: DocumentRun, sha256?: string): { rounds: Round[]; rules: Rules } {
   const rounds = run.rounds.map((round) => {
     const actions = new Map(round.dispositions.map(({ defect_id, action }) => [defect_id, action]));
     return {
@@ -78,7 +78,8 @@ export function gameOf(run: DocumentRun): { rounds: Round[]; rules: Rules } {
       )),
     };
   });
-  const covered = uncoveredClaims(run).length === 0;
+  const seen = !sha256 || run.rounds.at(-1)?.sha256 === sha256;
+  const covered = seen && uncoveredClaims(run).length === 0;
   return { rounds, rules: { cap: run.cap ?? CAPS[run.size_tier], quiet: 2, covered } };
 }
 
