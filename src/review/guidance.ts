@@ -56,7 +56,8 @@ export async function guidanceAt(
   };
   const rules = config.constitution
     ? await read(pathMatcher(config.constitution))
-    : await read((path) => RULE_FILE.test(path), constitutionIn);
+    : await read((path) => RULE_FILE.test(path), (text) =>
+      text.length > BUDGET / 2 ? constitutionIn(text) : text);
   const examples = await read(pathMatcher(config.examples));
   const coverage = [`Rules or examples too long to show the reviewer: ${someOf(skipped)}`];
   return { rules, examples, coverage: skipped.length > 0 ? coverage : [] };

@@ -130,9 +130,11 @@ export function loadProfile(reference: string): Profile {
   );
 }
 
+export const embeddedProfiles = (): Profile[] =>
+  Array.from(EMBEDDED, ([name, text]) => parseProfile(name, text, `profiles/${name}.json`));
+
 /** The family that an embedded profile knows to be behind a URL. */
 export function familyAt(url: string): string | undefined {
   const host = URL.parse(url)?.host;
-  return Array.from(EMBEDDED, ([name, text]) => parseProfile(name, text, name))
-    .find(({ route }) => route && new URL(route.url).host === host)?.family;
+  return embeddedProfiles().find(({ route }) => route && new URL(route.url).host === host)?.family;
 }

@@ -84,7 +84,7 @@ export function progressStatus(file: string, now: number = Date.now()): Progress
 
 /** The journal at a path: the file itself, the one in a run's folder, or the newest run's. */
 export function findJournal(path: string): string {
-  const inside = listDirectory(stat(path)?.isDirectory ? path : "").map(({ name }) => name);
+  const inside = listDirectory(path).map(({ name }) => name);
   const [newest] = [path, ...[".", ...inside].map((name) => join(path, name, PROGRESS_FILE))]
     .map((file) => ({ file, info: stat(file) }))
     .filter(({ info }) => info?.isFile)

@@ -91,7 +91,9 @@ Deno.test("progress append is strict, and progress status reads past a torn line
   );
   await append(2, "round-end", "round=1", "new_blockers=0", "colour=red");
   box.write({ "run/progress.jsonl": `${box.read("run/progress.jsonl")}{"ts": "20` });
-  const { json } = await box.expect(0, "progress", "status", "run", "--json");
+  const { json } = await box.expect(0, "progress", "status", "run/progress.jsonl", "--json");
+  await box.expect(0, "progress", "status", "run");
+  await box.expect(2, "progress", "status", "nowhere");
   assert.deepEqual(
     [json.state, json.round, json.cap, json.totals.findings, json.unreadable],
     ["running", 2, 7, 3, 1],

@@ -6,7 +6,7 @@ import { sample, statusOf } from "../../testing/sample.ts";
 
 Deno.test("a pass converges the task, names its source, and is not paid for twice", async () => {
   using box = await changedTask({
-    "CLAUDE.md": "# Notes\n\nchatter\n\n## L1 Constitution\n\nNo globals.\n\n## Later\n\nchatter\n",
+    "CLAUDE.md": `${"chatter\n".repeat(3000)}\n## L1 Constitution\n\nNo globals.\n`,
     "docs/golden-paths/handler.py": "def golden(): pass\n",
     "DESIGN.md": "The accent is teal.\n",
     [BLUEPRINT_FILE]: blueprint("visual_ref: DESIGN.md\n"),
