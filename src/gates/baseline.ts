@@ -7,7 +7,7 @@ import { keyOf } from "../system/hash.ts";
 import { mapFew } from "../system/slots.ts";
 import { clip, someOf } from "../system/text.ts";
 import type { Bench } from "./bench.ts";
-import { examine, examineText, explain } from "./examine.ts";
+import { examineText, explain } from "./examine.ts";
 import { generatedAmong } from "./exempt.ts";
 import { judgeFormatting } from "./formatting.ts";
 import { introduced, onChangedLines, type Texts } from "./introduced.ts";
@@ -26,9 +26,9 @@ export function examineTree(
   tree: string,
   files: readonly string[] = job.files,
 ): Promise<Issue[]> {
-  return bench.cache.get(["issues", bench.identity(job), tree, files], async () => {
+  return bench.cache.get(bench.issuesKey(job, tree, files), async () => {
     const checkout = await bench.checkout(tree);
-    return await examine(bench, job, checkout, files.filter((f) => checkout.read(f) !== undefined));
+    return await bench.examine(job, checkout, files.filter((f) => checkout.read(f) !== undefined));
   });
 }
 

@@ -7,9 +7,11 @@ import type { Scratch } from "../git/scratch.ts";
 import { signature } from "../system/files.ts";
 import { Cache } from "./cache.ts";
 import { programOf, type Setting } from "./call.ts";
+import { examine } from "./examine.ts";
 import type { Job } from "./job.ts";
 import { Checkout, inFolder } from "./site.ts";
-import type { Definition } from "./tool.ts";
+import { Turns } from "./tests/turns.ts";
+import type { Definition, Issue } from "./tool.ts";
 
 export interface BenchOptions {
   repo: Repo;
@@ -30,6 +32,7 @@ export class Bench implements Setting {
   readonly signal: AbortSignal | undefined;
   readonly head: Checkout;
   readonly cache: Cache;
+  readonly turns = new Turns();
   /** Signatures of the executables and installed dependencies that were used, by path. */
   readonly stamps: Record<string, string> = {};
   /** What differs from the base. After an edit it holds only what the comparison needs. */
@@ -76,6 +79,18 @@ export class Bench implements Setting {
     const custom = this.config.gates.custom.find(({ name }) => name === job.tool.name);
     const signatures = paths.map((path) => this.stamps[path] ??= signature(path));
     return [job.gate, job.settings, custom, program, signatures];
+  }
+
+  /** The key of a tool's issues on a tree. What a project's tool finds does not depend on `files`. */
+  issuesKey(job: Job, tree: string, files: readonly string[]): unknown {
+    return ["issues", this.identity(job), tree, job.tool.scope === "project" ? [] : files];
+  }
+
+  /** Runs a tool. A project's own gate may be a test suite, so it takes turns like one. */
+  examine(job: Job, checkout: Checkout, files: readonly string[]): Promise<Issue[]> {
+    const step = () => examine(this, job, checkout, files);
+    if (job.tool.kind !== "custom" || job.tool.scope === "file") return step();
+    return checkout === this.head ? this.turns.together(step) : this.turns.alone(step);
   }
 
   /** Signatures of the config files that a job can see in the worktree. */

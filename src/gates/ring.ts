@@ -9,7 +9,7 @@ import { Projects } from "./projects.ts";
 import type { RingRequest } from "./request.ts";
 import { Checkout } from "./site.ts";
 import { isUntouchedTemplate } from "./template.ts";
-import { Turns } from "./tests/turns.ts";
+
 import type { Language } from "./tool.ts";
 
 const isSetting = (languages: readonly Language[], path: string) =>
@@ -21,7 +21,7 @@ const isSetting = (languages: readonly Language[], path: string) =>
 /** One pass of the gates over one tree. */
 export class Ring extends Bench {
   readonly tree: string;
-  readonly turns = new Turns();
+
   projects = new Projects([], []);
   plan: Plan = { tools: [], suites: [], settled: [] };
   /** A gate sets this when it leaves work out because `request.slow` is false. */

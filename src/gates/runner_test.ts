@@ -13,7 +13,7 @@ const check = (box: Sandbox, code: number) => box.expect(code, "check", "--json"
 
 Deno.test("an adopted linter that is missing, crashes or hangs could not run, and is nobody's fault", async () => {
   using box = await Sandbox.repo({
-    ...config({ tools: { "ruff": { timeoutSeconds: 1 }, "ruff-format": false } }),
+    ...config({ tools: { ruff: true } }),
     "uv.lock": "",
     "a.py": "a = 1\n",
   });
@@ -23,7 +23,6 @@ Deno.test("an adopted linter that is missing, crashes or hangs could not run, an
     ["echo panicked >&2; exit 101", /status 101: panicked/],
     ["echo '[]'; exit 1", /status 1/],
     ["kill -SEGV $$", /signal 11/],
-    ["sleep 60", /stopped after .* timeoutSeconds/],
   ] as const;
   for (const [body, cause] of cases) {
     if (body) box.script("ruff", body);
@@ -31,6 +30,10 @@ Deno.test("an adopted linter that is missing, crashes or hangs could not run, an
     assert.deepEqual([code, gate.outcome, gate.findings], [3, "could-not-run", []]);
     assert.match(gate.coverage.join(), cause);
   }
+  await box.commit(config({ tools: { ruff: { timeoutSeconds: 0.2 } } }));
+  box.write({ "a.py": "a = 3\n" });
+  box.script("ruff", "sleep 60");
+  assert.match((await box.expect(3, "gate", "ruff")).stdout, /stopped after .* timeoutSeconds/);
 });
 
 Deno.test("a compiler that crashes could not run, unless the change is what broke it", async () => {

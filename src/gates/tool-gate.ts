@@ -3,7 +3,7 @@ import type { GateResult } from "../findings/schema.ts";
 import { messageOf } from "../system/errors.ts";
 import { baseFiles, judgeIssues } from "./baseline.ts";
 import { deadlineMs, Unavailable } from "./call.ts";
-import { examine, explain, unanswered } from "./examine.ts";
+import { explain, unanswered } from "./examine.ts";
 import type { Job } from "./job.ts";
 import { probeFor } from "./plan.ts";
 import type { Ring } from "./ring.ts";
@@ -21,7 +21,7 @@ async function worksOnBase(ring: Ring, job: Job, error: unknown): Promise<boolea
       .filter((file) => base.read(file) !== undefined);
     if (tool.scope === "file" && files.length === 0) return false;
     const began = Date.now();
-    await examine(ring, job, base, [...new Set(files)]);
+    await ring.examine(job, base, [...new Set(files)]);
     return Date.now() - began < deadlineMs(ring, job) / 2;
   } catch {
     return false;
@@ -33,12 +33,12 @@ export async function runTool(ring: Ring, job: Job): Promise<GateResult> {
   const { tool, gate } = job;
   const probing = tool.scope === "file" && job.files.length === 0;
   const files = probing ? probeFor(ring.projects, job.language, tool, job.dir) : job.files;
-  const key = ["issues", ring.identity(job), ring.tree, files];
+  const key = ring.issuesKey(job, ring.tree, files);
   let issues;
   try {
     issues = await ring.cache.get(
       tool.comparesBase ? [key, ring.base] : key,
-      () => examine(ring, job, ring.head, files),
+      () => ring.examine(job, ring.head, files),
       // A custom gate may be a test suite, and advisories come out daily.
       { live: true, usable: (found) => !tool.network && !(tool.kind === "custom" && found[0]) },
     );

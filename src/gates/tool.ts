@@ -88,7 +88,8 @@ export interface Tool extends Definition {
   kind: "format" | "lint" | "types" | "architecture" | "security" | "contract" | "custom";
   /**
    * `file`: given the changed files, after each edit too. `project`: run once in each affected
-   * project. `repository`: run once at the root. All get the changed files in `call.files`.
+   * project. `repository`: run once at the root. All get the changed files in `call.files`, but
+   * what a `project` tool finds must not depend on them.
    */
   scope: "file" | "project" | "repository";
   /**

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 import threading
 
@@ -133,11 +134,53 @@ def pytest_configure(config):
         config.pluginmanager.register(PytestRecorder(config))
 
 
+def import_roots():
+    """The folders from which test modules are imported, each with its top-level test modules."""
+    roots = {}
+    for folder, folders, files in os.walk(os.getcwd()):
+        folders[:] = sorted(
+            name
+            for name in folders
+            if not re.search(REQUEST["skip"], name)
+            and os.path.join(folder, name) not in REQUEST["nested"]
+            and not os.path.exists(os.path.join(folder, name, "pyvenv.cfg"))
+        )
+        names = [name[:-3] for name in files if re.search(r"^test.*\.py$|_test\.py$", name)]
+        top = folder
+        while names and os.path.exists(os.path.join(top, "__init__.py")) and top != os.getcwd():
+            top = os.path.dirname(top)
+        if names:
+            roots.setdefault(top, []).extend(names if top == folder else [])
+    return roots
+
+
+def django_runner():
+    """Django's tests need its settings and a test database, as `manage.py test` gives them."""
+    if not os.path.exists("manage.py"):
+        return None
+    with open("manage.py", encoding="utf-8") as script:
+        named = re.search(r"""DJANGO_SETTINGS_MODULE["'],\s*["']([\w.]+)""", script.read())
+    if not named:
+        return None
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", named.group(1))
+    sys.argv[:] = ["manage.py", "test"]
+    import django
+    from django.conf import settings
+    from django.test.utils import get_runner
+
+    django.setup()
+    runner = get_runner(settings)(interactive=False, verbosity=0)
+    runner.setup_test_environment()
+    return runner
+
+
 def run_unittest():
     import unittest
 
     def key(test):
         test = getattr(test, "test_case", test)
+        if hasattr(test, "dualring_key"):
+            return test.dualring_key
         kind = type(test)
         file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
         if not hasattr(test, "_testMethodName") or kind.__module__ == "doctest":
@@ -158,8 +201,7 @@ def run_unittest():
             if not hasattr(test, "_testMethodName"):
                 self.fixture_ended(test, "failed", message)
             elif type(test).__module__ == "unittest.loader":
-                file = os.path.join(top, *test._testMethodName.split(".")) + ".py"
-                errors.append(dict(file=file, message=message))
+                errors.append(dict(file=key(test)[0], message=message))
             else:
                 record(*key(test), "failed", message)
 
@@ -188,20 +230,34 @@ def run_unittest():
         def addUnexpectedSuccess(self, test):
             record(*key(test), "failed", "passed, but is marked as an expected failure")
 
-    start = REQUEST["start"]
-    top = os.path.abspath(REQUEST["top"])
-    loader = unittest.TestLoader()
-    found = [
-        test
-        for pattern in ("test*.py", "*_test.py")
-        for test in leaves(loader.discover(start, pattern, top))
-    ]
-    found = list({test.id(): test for test in found}.values())
-    if REQUEST.get("only") is not None:
-        wanted = {tuple(pair) for pair in REQUEST["only"]}
-        found = [t for t in found if key(t) in wanted or type(t).__module__ == "unittest.loader"]
-    collected.extend(key(test) for test in found if type(test).__module__ != "unittest.loader")
-    unittest.TestSuite(found).run(Result())
+    def discover(top):
+        """The wanted tests below a folder that no other folder has given."""
+        for pattern in ("test*.py", "*_test.py"):
+            for test in leaves(unittest.TestLoader().discover(top, pattern, top)):
+                unloaded = type(test).__module__ == "unittest.loader"
+                if unloaded:
+                    module = os.path.join(top, *test._testMethodName.split("."))
+                    test.dualring_key = module + ".py", ""
+                test.dualring_key = key(test)
+                if key(test) not in seen and (unloaded or wanted is None or key(test) in wanted):
+                    seen.add(key(test))
+                    collected.extend([] if unloaded else [key(test)])
+                    yield test
+
+    seen = set()
+    wanted = REQUEST.get("only") and {tuple(pair) for pair in REQUEST["only"]}
+    django = django_runner()
+    databases = django and django.setup_databases()
+    try:
+        for top, names in import_roots().items():
+            # Folders that are no packages may each have a module of the same name.
+            for name in names:
+                sys.modules.pop(name, None)
+            found = list(discover(top))
+            unittest.TestSuite(found).run(Result())
+    finally:
+        if django:
+            django.teardown_databases(databases)
     write_report(True)
 
 

@@ -120,3 +120,38 @@ class TestMore:
   const only = run.tests.slice(1, 2);
   assert.deepEqual((await runSuiteIn(box, { only })).tests, only);
 });
+
+Deno.test("unittest finds tests in folders that are no packages, and a failing set-up fails each", async () => {
+  const suite = (more = "") =>
+    `import unittest\nclass Case(unittest.TestCase):\n${more}    def test_it(self): pass\n`;
+  using box = await Sandbox.repo({
+    "tests/unit/test_same.py": suite(),
+    "tests/slow/test_same.py": suite("    @classmethod\n    def setUpClass(cls): 1 / 0\n"),
+    "tests/test_bad.py": "import nothing\n",
+    "dualring.jsonc": '{ "gates": { "tools": { "unittest": true } } }',
+  });
+  await equipPython(box);
+  box.write({ "calc.py": ADD });
+  const run = await runSuiteIn(box, {});
+  assert.deepEqual(run.tests.map(({ id, outcome }) => `${id} ${outcome}`), [
+    "tests/slow/test_same.py::Case::test_it failed",
+    "tests/unit/test_same.py::Case::test_it passed",
+  ], run.problem);
+  assert.deepEqual(run.errors.map(({ file }) => file), ["tests/test_bad.py"]);
+});
+
+Deno.test("Django's tests run with its settings and a test database", async () => {
+  using box = await Sandbox.repo({ ".gitignore": ".venv\n" });
+  Deno.symlinkSync(await virtualenv("django==5.2.7"), box.path(".venv"));
+  await box.sh(".venv/bin/django-admin startproject shop .");
+  const tests = (count: number) =>
+    `from django.contrib.auth.models import User
+from django.test import TestCase
+class Users(TestCase):
+    def test_none(self):
+        self.assertEqual(User.objects.count(), ${count})
+`;
+  await box.commit({ "shop/tests.py": tests(0) });
+  box.write({ "shop/tests.py": tests(1) });
+  assert.deepEqual((await gateIn(box, "unittest")).places, ["shop/tests.py:0 test-failure"]);
+});

@@ -9,7 +9,9 @@ import { declared, interpreter, lendModule, pipInstall, pythonBins } from "./env
 
 const PYTEST_CONFIGS = ["pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "conftest.py"];
 const SHARED_CONFIGS = ["pyproject.toml", "tox.ini", "setup.cfg"];
-const TEST_FOLDERS = ["tests", "test"];
+const NO_TESTS = /^(\..*|v?env|node_modules|build|dist|__pycache__|fixtures|test_?data)$/;
+const MOST_SAMPLED = 40;
+const MOST_FOLDERS = 500;
 const TEST_FILE = /^test.*\.py$|_test\.py$/;
 
 /** Runs a program that loads our reporter, and reads what that wrote. */
@@ -31,12 +33,20 @@ async function reported(call: TestCall, args: string[], more = {}): Promise<Test
   };
 }
 
-/** The texts of the test files in the usual places. */
-const someTests = (site: Site): string[] =>
-  [".", ...TEST_FOLDERS].flatMap((folder) =>
-    listDirectory(join(site.cwd, folder)).filter(({ name }) => TEST_FILE.test(name)).slice(0, 30)
-      .map(({ name }) => site.read(join(folder, name)) ?? "")
-  );
+/** The texts of some of the project's test files, the nearest first. */
+function someTests(site: Site): string[] {
+  const folders = ["."];
+  const texts: string[] = [];
+  for (const folder of folders) {
+    if (texts.length > MOST_SAMPLED) break;
+    for (const { name, isDirectory } of listDirectory(join(site.cwd, folder))) {
+      const path = join(folder, name);
+      if (TEST_FILE.test(name)) texts.push(site.read(path) ?? "");
+      if (isDirectory && !NO_TESTS.test(name) && folders.length < MOST_FOLDERS) folders.push(path);
+    }
+  }
+  return texts;
+}
 
 function pytestAdopted(site: Site) {
   const found = configured(site, SHARED_CONFIGS, /^\[(tool[.:])?pytest\b/m) ??
@@ -71,13 +81,9 @@ export const unittest: TestRunner = {
   adopted: () => ({ why: "part of Python" }),
   program: interpreter,
   install: "install Python 3",
-  run(call) {
-    // Discovery does not enter a folder that is no package, so it has to start in there.
-    const loose = [...TEST_FOLDERS, "src"].find((folder) =>
-      exists(join(call.cwd, folder)) && call.read(`${folder}/__init__.py`) === undefined &&
-      (folder !== "src" || someTests(call).length === 0)
-    );
-    const start = loose ?? ".";
-    return reported(call, ["-m", "dualring_report"], { start, top: start });
-  },
+  run: (call) =>
+    reported(call, ["-m", "dualring_report"], {
+      skip: NO_TESTS.source,
+      nested: call.nested.map((dir) => join(call.cwd, dir)),
+    }),
 };
