@@ -1,61 +1,100 @@
 import { parseConfig } from "../config/schema.ts";
-import { CONFIG_FILE, type Repo } from "../git/repo.ts";
+import type { Projects } from "../gates/projects.ts";
+import { isUntouchedTemplate } from "../gates/template.ts";
+import { CONFIG_FILE, realPath, type Repo } from "../git/repo.ts";
 import type { HostName } from "../hosts/hook-adapters.ts";
 import { HOST_NAMES, HOSTS } from "../hosts/setups.ts";
-import { writeDerived } from "../system/files.ts";
+import { refused } from "../system/errors.ts";
 import { VERSION } from "../system/self.ts";
 import { agentFiles } from "./agent-files.ts";
+import { applyAside } from "./aside.ts";
 import { Changes } from "./changes.ts";
 import { CONFIG_TEMPLATE } from "./config-template.ts";
+import { provideInstructions } from "./constitution.ts";
 import { detectHosts } from "./detect.ts";
+import { envExample, templateFiles, TEMPLATES_FOLDER } from "./guides.ts";
 import { installHooks } from "./hooks.ts";
-import { readReceipt, type Receipt, receiptFile } from "./receipt.ts";
-import { provide } from "./sealed.ts";
+import { ENV_EXAMPLE, ignoreSecrets } from "./ignores.ts";
+import { readReceipt, type Receipt, writeReceipt } from "./receipt.ts";
+import { provide, sealedBelow, withdraw } from "./sealed.ts";
+import { provideArchitecture, provideScaffolds } from "./starters.ts";
+import { leavingNoState, survey } from "./survey.ts";
 
 export interface ArmRequest {
-  /** With none: those armed before, or else those detected. */
-  hosts: readonly HostName[];
-  shared: boolean;
+  /** Added to those armed before. With none at all, those detected. */
+  hosts?: readonly HostName[];
+  shared?: boolean;
+  /** Names in `SCAFFOLDS`. */
+  scaffolds?: readonly string[];
 }
 
 export interface Arming {
   hosts: HostName[];
+  projects: Projects;
   changes: Changes;
+  /** Architecture configs that enforce nothing yet. */
+  neutral: string[];
   /** Makes the changes. */
-  apply(): void;
+  apply(): Promise<void>;
 }
 
-/** Works out what arming a repository takes, and changes nothing yet. */
-export function planArming(repo: Repo, request: ArmRequest): Arming {
+function receiptFor(repo: Repo, request: ArmRequest): Receipt {
   const earlier = readReceipt(repo);
-  const named = [...earlier?.hosts ?? [], ...request.hosts];
-  const hosts = named.length > 0
-    ? HOST_NAMES.filter((name) => named.includes(name))
-    : detectHosts(repo);
-  const receipt: Receipt = {
+  const named = [...earlier?.hosts ?? [], ...request.hosts ?? []];
+  return {
     format: 1,
     folders: [],
     settings: {},
     ...earlier,
     version: VERSION,
-    hosts,
+    hosts: named.length > 0 ? HOST_NAMES.filter((name) => named.includes(name)) : detectHosts(repo),
     shared: request.shared || (earlier?.shared ?? false),
   };
+}
+
+/** Writes files into folders of which arm looks after a part, and retires its older ones there. */
+function provideAll(changes: Changes, folders: string[], files: [string, string][]): void {
+  for (const [path, text] of files) provide(changes, path, text);
+  const wanted = new Map(files);
+  for (const path of folders.flatMap((folder) => sealedBelow(changes.repo.root, folder))) {
+    if (!wanted.has(path)) withdraw(changes, path);
+  }
+}
+
+/** Works out what arming a repository takes, and changes nothing yet. */
+export async function planArming(repo: Repo, request: ArmRequest = {}): Promise<Arming> {
+  if (repo.root === realPath(Deno.env.get("HOME") || "/")) {
+    throw refused(
+      "This is your home folder, whose host settings apply to every project",
+      "go to a project's folder, and run `git init` there if it has no repository",
+    );
+  }
+  const receipt = receiptFor(repo, request);
   const changes = new Changes(repo);
   const config = changes.read(CONFIG_FILE);
   parseConfig(config?.replace(/^\ufeff/, "") ?? "", CONFIG_FILE);
-  if (config === undefined) provide(changes, CONFIG_FILE, CONFIG_TEMPLATE, "edit it as you like.");
-  for (const name of hosts) {
-    installHooks(changes, name, receipt);
-    for (const [path, text] of agentFiles(HOSTS[name])) provide(changes, path, text);
+  if (config === undefined || isUntouchedTemplate(config)) {
+    provide(changes, CONFIG_FILE, CONFIG_TEMPLATE, "edit it as you like.");
   }
+  for (const name of receipt.hosts) {
+    const host = HOSTS[name];
+    installHooks(changes, name, receipt);
+    provideAll(changes, [host.skills, host.roles.folder], agentFiles(host));
+    provideInstructions(changes, host);
+  }
+  const projects = await leavingNoState(repo, survey);
+  provideAll(changes, [TEMPLATES_FOLDER], templateFiles(projects));
+  provide(changes, ENV_EXAMPLE, envExample());
+  await ignoreSecrets(changes);
+  const neutral = provideArchitecture(changes, projects);
+  provideScaffolds(changes, projects, request.scaffolds ?? []);
   receipt.folders = [...new Set([...receipt.folders, ...changes.emptyFolders()])];
   return {
-    hosts,
-    changes,
-    apply() {
-      changes.apply(receipt.folders);
-      writeDerived(receiptFile(repo), receipt);
+    hosts: receipt.hosts,
+    ...{ projects, changes, neutral },
+    async apply() {
+      await applyAside(changes, receipt.folders);
+      writeReceipt(repo, receipt);
     },
   };
 }

@@ -1,5 +1,5 @@
 /** A stretch of dualring's lines in a file of the user's, between two comments. */
-import { keyOf } from "../system/hash.ts";
+import { sealOf } from "../gates/template.ts";
 
 export type Comment = readonly [open: string, close: string];
 
@@ -10,9 +10,6 @@ const BLOCK =
   /(?<=^|\n|^\ufeff)(?:# |<!-- )dualring begin (?<seal>[0-9a-f]{8})\b.*\r?\n(?<body>[^]*?)(?<=\n)(?:# |<!-- )dualring end\b.*(?:\r?\n|$)/;
 
 export const lineEndOf = (text: string): string => /\r?\n/.exec(text)?.[0] ?? "\n";
-
-/** A formatter or git's line-end settings may change the spacing, and that is no edit. */
-export const sealOf = (body: string) => keyOf(body.replace(/\s+/g, ""), 8);
 
 export interface Block {
   from: number;

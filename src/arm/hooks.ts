@@ -1,10 +1,17 @@
+import { join } from "pathe";
+import type { Repo } from "../git/repo.ts";
 import type { HostName } from "../hosts/hook-adapters.ts";
-import { HOSTS } from "../hosts/setups.ts";
+import { HOSTS, settingsFiles } from "../hosts/setups.ts";
 import { refused } from "../system/errors.ts";
+import { readText } from "../system/files.ts";
 import type { Changes } from "./changes.ts";
 import { hideLocally } from "./ignores.ts";
 import type { Receipt } from "./receipt.ts";
-import { wire } from "./settings.ts";
+import { runsDualring, wire } from "./settings.ts";
+
+/** The host's settings files here that hold a hook of dualring's. */
+export const wiredFiles = (repo: Repo, name: HostName): string[] =>
+  settingsFiles(name).filter((file) => runsDualring(readText(join(repo.root, file))));
 
 /** Puts dualring's hooks into a host's settings, and notes in the receipt what that took. */
 export function installHooks(changes: Changes, name: HostName, receipt: Receipt): void {

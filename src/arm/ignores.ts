@@ -9,8 +9,7 @@ export const ENV_EXAMPLE = ".env.dualring.example";
 export const SECRETS_FILES = [".env", ".env.dualring"];
 
 /** git's list of what only this clone ignores. */
-export const excludeFile = ({ git }: Repo): string | undefined =>
-  git && join(git.common, "info/exclude");
+const excludeFile = ({ git }: Repo): string | undefined => git && join(git.common, "info/exclude");
 
 /** The paths that the project's own ignore files cover. A person's lists protect no teammate. */
 export async function ignoredForAll(repo: Repo, paths: readonly string[]): Promise<string[]> {

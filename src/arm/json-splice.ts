@@ -34,13 +34,15 @@ export function append(text: string, container: Node, value: unknown, key?: stri
   const last = container.children?.at(-1);
   const close = endOf(container) - 1;
   const at = text.slice(0, close).trimEnd().length;
-  const oneLine = !text.slice(container.offset, close).includes("\n");
+  const closesInline = !text.slice(at, close).includes("\n");
   const outer = indentAt(text, container.offset);
   const indent = last ? indentAt(text, last.offset) : outer + unit;
-  const member = oneLine && at > container.offset + 1
+  const member = closesInline && at > container.offset + 1
     ? ` ${label}${JSON.stringify(value)}`
     : `\n${label}${JSON.stringify(value, null, unit)}`.replaceAll("\n", eol + indent);
-  if (oneLine && at === container.offset + 1) return splice(text, at, close, member + eol + outer);
+  if (closesInline && at === container.offset + 1) {
+    return splice(text, at, close, member + eol + outer);
+  }
   // A line comment owns the spaces that end its line.
   const after = at + (/^[ \t]*(?=\r?\n)/.exec(text.slice(at, close))?.[0].length ?? 0);
   if (!last) return splice(text, after, after, member);

@@ -1,8 +1,8 @@
 import { join } from "pathe";
 import * as z from "zod";
-import type { Repo } from "../git/repo.ts";
+import { type Repo, statePath } from "../git/repo.ts";
 import { HOST_NAMES } from "../hosts/setups.ts";
-import { readDerived } from "../system/files.ts";
+import { readDerived, writeDerived } from "../system/files.ts";
 
 const settingsSchema = z.object({
   /** There was no such file. */
@@ -35,9 +35,13 @@ export type SettingsReceipt = z.output<typeof settingsSchema>;
  */
 export type Receipt = z.output<typeof receiptSchema>;
 
+export const RECEIPT = "dualring-arm.json";
+
 /** In the git folder, where `git clean` does not reach. */
-export const receiptFile = ({ git, root }: Repo): string =>
-  git ? join(git.dir, "dualring-arm.json") : join(root, ".dualring/arm.json");
+export const receiptFile = ({ git, state }: Repo): string => join(git?.dir ?? state, RECEIPT);
 
 export const readReceipt = (repo: Repo): Receipt | undefined =>
   receiptSchema.safeParse(readDerived(receiptFile(repo))).data;
+
+export const writeReceipt = (repo: Repo, receipt: Receipt): void =>
+  writeDerived(repo.git ? receiptFile(repo) : statePath(repo, RECEIPT), receipt);

@@ -1,7 +1,7 @@
 /** Marks of the sessions in which hooks have fired: for `doctor`, and so that none fires twice. */
 import { dirname, join } from "pathe";
 import { HOOK_SETTINGS } from "../gates/rules/wiring.ts";
-import { type Repo, statePath } from "../git/repo.ts";
+import type { Repo } from "../git/repo.ts";
 import { armedAround } from "../hooks/armed.ts";
 import type { HookEvent } from "../hooks/event.ts";
 import { exists, listDirectory, readText, remove, stat } from "../system/files.ts";
@@ -12,8 +12,8 @@ const KEPT_MS = 14 * 24 * 3600_000;
 const WAIT_MS = 3000;
 
 /** One for all worktrees, since a session can move between them. */
-export const sessionsFolder = (repo: Repo): string =>
-  repo.git ? join(repo.git.common, "dualring-sessions") : statePath(repo, "sessions");
+export const sessionsFolder = ({ git, state }: Repo): string =>
+  join(git?.common ?? state, "dualring-sessions");
 
 const markOf = (repo: Repo, host: HostName, source: HookSource, session: string) =>
   join(sessionsFolder(repo), `${host}.${source}.${session.replace(/[^\w-]/g, "").slice(0, 80)}`);

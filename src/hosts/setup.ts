@@ -58,7 +58,7 @@ export const STOP_SECONDS = 600;
 export const WORK_SECONDS = 120;
 export const GUARD_SECONDS = 30;
 
-const NOT_RUN = "dualring did not run, so this work is not verified. Is it on PATH?";
+export const NOT_RUN = "dualring did not run, so this work is not verified. Is it on PATH?";
 
 /**
  * A hook's shell command. Where dualring is missing it prints `otherwise` and succeeds, since some

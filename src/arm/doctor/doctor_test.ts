@@ -1,0 +1,70 @@
+import assert from "node:assert/strict";
+import { EVERY_HOST, everythingIn } from "../../testing/armed.ts";
+import { prompted, sample } from "../../testing/sample.ts";
+import { DUALRING, Sandbox } from "../../testing/sandbox.ts";
+
+const LOCAL = ".claude/settings.local.json";
+
+Deno.test("doctor runs every host's hooks, changes nothing, and knows when one last fired", async () => {
+  using box = await sample();
+  await box.expect(0, "arm", ...EVERY_HOST);
+  const before = everythingIn(box);
+  const { json } = await box.expect(1, "doctor", "--json");
+  assert.deepEqual(everythingIn(box), before);
+  assert.equal(json.checks.filter(({ detail }) => /hooks in .* ran/.test(detail)).length, 4);
+  const failed = json.checks.filter(({ status }) => status === "fail");
+  assert.deepEqual(failed.map(({ name }) => name), ["Codex trust"]);
+  assert.match(failed[0].fix, /\/hooks/);
+
+  await box.expect(
+    0,
+    "arm",
+    "--revert",
+    "--apply",
+    "--host",
+    "codex",
+    "--host",
+    "gemini",
+    "--host",
+    "cursor",
+  );
+  await prompted(box);
+  assert.match((await box.expect(0, "doctor")).stdout, /Claude Code: a hook last fired at \d/);
+});
+
+Deno.test("doctor names each fault with its fix, and shows no token", async () => {
+  using box = await Sandbox.repo({
+    "dualring.jsonc": '{"review": {"hetero": ["deepseek"]}}',
+    "ruff.toml": "",
+    "a.py": "",
+  });
+  await box.expect(0, "arm", "--host", "claude");
+  const doctor = async (PATH = box.env.PATH) => {
+    const { code, stdout } = await box.call([DUALRING, "doctor"], { env: { PATH } });
+    assert.equal(code, 1, stdout);
+    return stdout;
+  };
+  box.write({ [`${box.home}/.claude/settings.json`]: '{"disableAllHooks": true}' });
+  const said = await doctor("/usr/bin:/bin");
+  assert.match(said, /FAIL +PATH: dualring is not on PATH.*\n +fix: .*export PATH=\S+\/dist:/);
+  assert.match(said, /FAIL +Claude Code: hooks are disabled by disableAllHooks in ~\/\.claude/);
+  assert.match(said, /FAIL +ruff: .*not installed\n +fix: pip install ruff/);
+  assert.match(said, /FAIL +tokens: .*DEEPSEEK_ANTHROPIC_AUTH_TOKEN/);
+
+  box.write({ ".env.dualring": "DEEPSEEK_ANTHROPIC_AUTH_TOKEN=secret-token\n" });
+  box.write({
+    [LOCAL]: box.read(LOCAL).replaceAll("dualring hook claude", "true dualring hook claude"),
+  });
+  const later = await doctor();
+  assert.match(later, /ok +tokens: set for deepseek/);
+  assert.doesNotMatch(later, /secret-token/);
+  assert.match(later, /the PreToolUse hook let an edit of dualring\.jsonc through/);
+
+  box.write({ [LOCAL]: box.read(LOCAL).replace('"Stop"', '"Other"') });
+  assert.match(await doctor(), /no hook for Stop\n +fix: dualring arm --host claude/);
+});
+
+Deno.test("doctor tells a repository that is not armed to arm", async () => {
+  using box = await Sandbox.repo();
+  assert.match((await box.expect(1, "doctor")).stdout, /no dualring\.jsonc.*\n +fix: dualring arm/);
+});

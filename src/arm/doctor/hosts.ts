@@ -1,0 +1,99 @@
+import { join } from "pathe";
+import { marksOf } from "../../gates/rules/marks.ts";
+import type { Repo } from "../../git/repo.ts";
+import type { HostName } from "../../hosts/hook-adapters.ts";
+import { lastFired } from "../../hosts/sessions.ts";
+import { HOSTS, settingsFiles } from "../../hosts/setups.ts";
+import { readText } from "../../system/files.ts";
+import { plural, someOf } from "../../system/text.ts";
+import { wiredFiles } from "../hooks.ts";
+import type { Check } from "../schema.ts";
+import { wire } from "../settings.ts";
+import { attempt, fail, ok, warn } from "./check.ts";
+import { checkLoginShell, checkTrust } from "./codex.ts";
+import { inHome } from "./home.ts";
+import { installedIn, probe } from "./probe.ts";
+
+const textOf = (repo: Repo, file: string) =>
+  readText(file.startsWith("~") ? inHome(file) : join(repo.root, file));
+
+const everyFile = (name: HostName) => [...settingsFiles(name), ...HOSTS[name].switches];
+
+/** Whether the user has turned the plugin on for the host. */
+export const hasPlugin = (repo: Repo, name: HostName): boolean =>
+  everyFile(name).some((file) =>
+    /"dualring@[^"]*"\s*(:\s*true|\]\s*enabled\s*=\s*true)/.test(textOf(repo, file) ?? "")
+  );
+
+function isPlainJson(text: string): boolean {
+  try {
+    return JSON.parse(text) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
+/** Settings that stop the host from running hooks that are in order themselves. */
+export function checkSwitches(repo: Repo, name: HostName): Check[] {
+  const { title, readsComments } = HOSTS[name];
+  const off = everyFile(name).flatMap((file) =>
+    marksOf(file, textOf(repo, file)).off.map((key) =>
+      fail(title, `hooks are disabled by ${key} in ${file}`, `remove ${key} from ${file}`)
+    )
+  );
+  const unread = wiredFiles(repo, name)
+    .filter((file) => !readsComments && !isPlainJson(textOf(repo, file) ?? ""))
+    .map((file) =>
+      fail(
+        title,
+        `it ignores ${file}, which is not plain JSON`,
+        "remove comments and trailing commas",
+      )
+    );
+  return [...off, ...unread];
+}
+
+async function checkHooks(repo: Repo, name: HostName): Promise<Check[]> {
+  const host = HOSTS[name];
+  const { title, settings } = host;
+  const again = `dualring arm --host ${name}`;
+  const files = wiredFiles(repo, name);
+  if (files.length === 0) {
+    return [
+      hasPlugin(repo, name)
+        ? ok(title, "the plugin brings the hooks")
+        : fail(title, "no hooks are installed", again),
+    ];
+  }
+  // It refuses a shape for which the host would drop the whole file.
+  for (const file of files) wire(textOf(repo, file), file, host);
+  const hooks = installedIn(repo, files);
+  const missing = Object.keys(host.hooks()).filter((e) => !hooks.some(({ event }) => event === e));
+  if (missing.length > 0) return [fail(title, `no hook for ${someOf(missing)}`, again)];
+  const fault = await probe(repo, host, hooks);
+  if (fault) {
+    return [fail(title, fault, `put dualring on PATH; or delete that hook and run \`${again}\``)];
+  }
+  const works = ok(title, `${plural(hooks.length, "hook")} in ${files.join(" and ")} ran`);
+  if (!settings.personal || files.includes(settings.personal)) return [works];
+  return [works, warn(title, `started in a subfolder, it does not read ${settings.shared}`, again)];
+}
+
+function checkFired(repo: Repo, name: HostName): Check {
+  const { title, advice } = HOSTS[name];
+  const at = lastFired(repo, name);
+  return at
+    ? ok(title, `a hook last fired at ${at.toISOString().replace(/\.\d+/, "")}`)
+    : warn(title, "no hook has fired here yet", advice ?? "start a new session here");
+}
+
+export async function checkHost(repo: Repo, name: HostName): Promise<Check[]> {
+  const { title } = HOSTS[name];
+  const steps = [
+    () => checkSwitches(repo, name),
+    () => checkHooks(repo, name),
+    ...name === "codex" ? [() => checkTrust(repo), () => checkLoginShell(repo)] : [],
+    () => [checkFired(repo, name)],
+  ];
+  return (await Promise.all(steps.map((step) => attempt(title, step)))).flat();
+}
