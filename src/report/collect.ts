@@ -46,6 +46,7 @@ export async function reportOn(situation: Situation, { task, events }: History) 
   const verdicts = ofType(events, "outer-verdict");
   const inner = ringOf(task, now.tree, task.check, check?.at);
   const outer = ringOf(task, now.tree, task.verdict, verdicts.at(-1)?.at);
+  if (task.reviewFailure?.tree === now.tree && !outer.tree) outer.state = "could-not-run";
   const staleTree = [inner, outer].find(({ state }) => state === "stale")?.tree;
   const judged = inner.tree ?? (open && !situation.parked ? now.tree : undefined);
 

@@ -1,6 +1,6 @@
 import { outline } from "./outline.ts";
 import style from "./page.css" with { type: "text" };
-import type { Item, Page, Section } from "./page.ts";
+import { type Item, type Page, piecesOf, type Section } from "./page.ts";
 import type { Report } from "./schema.ts";
 
 const MOST_ITEMS = 50;
@@ -22,7 +22,7 @@ const sourceOf = (content: Content): string =>
 
 const tag = (name: string, attributes: Record<string, string>, ...content: Content[]): Markup => {
   const listed = Object.entries(attributes).map(([key, value]) => ` ${key}="${sourceOf(value)}"`);
-  return new Markup(`<${name}${listed.join("")}>${sourceOf(content)}</${name}>\n`);
+  return new Markup(`<${name}${listed.join("")}>${sourceOf(content)}</${name}>`);
 };
 
 const notesOf = ({ notes = [] }: Item) => notes.map((note) => tag("p", { class: "note" }, note));
@@ -37,7 +37,7 @@ function item(one: Item): Markup {
   return tag(
     "li",
     { class: tone },
-    tag("p", { class: "head" }, head),
+    tag("p", { class: "head" }, head.map((part) => part && [part, " "])),
     block && tag("pre", {}, block),
     notesOf(one),
     children.length > 0 && tag("ul", {}, children.map(item)),
@@ -48,7 +48,7 @@ const section = ({ title, count, items, kind, folded }: Section): Markup =>
   tag(
     "details",
     folded && items.length > OPEN_UP_TO && kind !== "timeline" ? {} : { open: "" },
-    tag("summary", {}, tag("h2", {}, title), tag("span", { class: "count" }, String(count))),
+    tag("summary", {}, tag("h2", {}, title), " ", tag("span", { class: "count" }, String(count))),
     tag(kind === "timeline" ? "ol" : "ul", { class: `list ${kind ?? ""}` }, items.map(item)),
   );
 
@@ -77,13 +77,14 @@ function body(page: Page): Markup {
     tag("h1", {}, page.title),
     tag("p", { class: "headline" }, page.headline),
   ];
+  const next = piecesOf(page.next).map((piece, at) => at % 2 ? tag("code", {}, piece) : piece);
+  const lead = [...page.lead, ...page.next ? [next] : []].map((text) => tag("p", {}, text));
   const facts = page.facts.map(([name, value]) => [tag("dt", {}, name), tag("dd", {}, value)]);
   return tag(
     "main",
     {},
     tag("header", { class: page.tone }, emblem(page), tag("div", {}, heading)),
-    page.lead.length > 0 &&
-      tag("div", { class: `lead ${page.tone}` }, page.lead.map((text) => tag("p", {}, text))),
+    lead.length > 0 && tag("div", { class: `lead ${page.tone}` }, lead),
     page.rings.length > 0 && tag("div", { class: "rings" }, page.rings.map(ringCard)),
     facts.length > 0 && tag("dl", {}, facts),
     page.sections.map(section),

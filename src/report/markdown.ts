@@ -1,6 +1,6 @@
 import { lines } from "../system/text.ts";
 import { outline } from "./outline.ts";
-import type { Item, Page, Section } from "./page.ts";
+import { type Item, type Page, piecesOf, type Section } from "./page.ts";
 import type { Report, Tone } from "./schema.ts";
 
 /** GitHub refuses a pull request's body or a comment of more than 65,536 characters. */
@@ -32,9 +32,17 @@ function prose(text: string): string {
   return text.split(" ").filter(Boolean).map((word, at) => {
     const opensList = at === 0 && /^\d+[.)]$/.test(word);
     const isPlain = (PROSE.test(word) || HARMLESS.test(word)) && !LINKED.test(word) && !opensList;
-    return isPlain ? word : code(word);
+    if (isPlain) return word;
+    return /.[.,;]$/.test(word) ? code(word.slice(0, -1)) + word.slice(-1) : code(word);
   }).join(" ");
 }
+
+const withCommands = (sentence: string): string =>
+  piecesOf(sentence).map((piece, at) => {
+    if (at % 2) return ` ${code(piece)}`;
+    const [, stop = "", rest = ""] = /^([.,;](?= |$))?(.*)$/.exec(piece) ?? [];
+    return `${stop} ${prose(rest)}`.trimEnd();
+  }).join("").trim();
 
 function item({ tone, label, code: name, text, block, notes = [], children = [] }: Item): string[] {
   const head = [MARKS[tone], label && `**${prose(label)}**`, name && code(name), prose(text ?? "")];
@@ -58,6 +66,7 @@ const render = (page: Page): string =>
   [
     `## ${MARKS[page.tone]} ${page.headline}: ${code(page.title)}`,
     ...page.lead.map(prose),
+    withCommands(page.next),
     page.rings.flatMap(item).join("\n"),
     page.facts.map(([name, value]) => `**${name}:** ${prose(value)}`).join("\\\n"),
     ...page.sections.map(section),

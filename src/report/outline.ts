@@ -10,7 +10,7 @@ const BLOCK = { lines: 12, characters: 1200 };
 const OUTCOMES = { "pass": "good", "fail": "bad", "could-not-run": "warn" } as const;
 
 function findingItem(finding: Finding, tone: Tone, label: string, ...notes: string[]): Item {
-  const detail = printable(clip(finding.detail.trim(), BLOCK.characters));
+  const detail = clip(finding.detail.trim(), BLOCK.characters);
   const [headline = "", ...rest] = lines(detail);
   const block = [...rest.slice(0, BLOCK.lines), ...rest.length > BLOCK.lines ? ["…"] : []];
   const text = `${finding.rule}: ${headline}`;
@@ -118,7 +118,7 @@ const tidy = ({ tone, label, code, text, block, notes = [], children = [] }: Ite
   label: line(label),
   code: line(code),
   text: line(text),
-  block: printable(block ?? ""),
+  block: printable(block ?? "").replace(/[\u2028\u2029]/g, "\n"),
   notes: notes.map((note) => line(note)).filter(Boolean),
   children: children.map(tidy),
 });
@@ -131,6 +131,7 @@ export function outline({ task, generated_at }: Report, most: number): Page {
     ...top,
     title: line(top.title),
     lead: top.lead.map((text) => line(text)),
+    next: line(top.next),
     rings: top.rings.map(tidy),
     facts: top.facts.map(([name, value]) => [name, line(value)]),
     sections: sections.filter(({ items }) => items.length > 0).map((section) => (
@@ -145,6 +146,7 @@ const NO_TASK: ReturnType<typeof summaryOf> = {
   tone: "plain",
   headline: "No task in this worktree",
   lead: [],
+  next: "",
   rings: [],
   facts: [],
 };

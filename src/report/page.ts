@@ -10,6 +10,8 @@ export interface Page {
   tone: Tone;
   headline: string;
   lead: string[];
+  /** The next step, with its commands between backticks. */
+  next: string;
   /** The inner ring, then the outer; or none. */
   rings: Item[];
   facts: [name: string, value: string][];
@@ -53,5 +55,8 @@ export function firstOf<T>(
   const rest = total - shown.length;
   return rest > 0 ? [...shown, { tone: "plain", text: `and ${rest} more` }] : shown;
 }
+
+/** A sentence in pieces, of which every second one is a command. */
+export const piecesOf = (sentence: string): string[] => sentence.split(/`([^`]+)`/);
 
 export const dateOf = (at: string): string => `${at.slice(0, 10)} ${at.slice(11, 16)} UTC`;

@@ -54,7 +54,7 @@ function ending(report: TaskReport): string {
   }
   const state = open
     ? HALTS[status] ?? (why ? "It is paused" : "It is still open")
-    : "It was closed before both rings had passed";
+    : "It was closed without converging";
   return why ? `${state}: ${why}` : `${state}.`;
 }
 
@@ -106,7 +106,7 @@ function factsOf({ record, open, branch, commit, inner }: TaskReport): Page["fac
     Goal: goal,
     Blueprint: blueprint_ref && `${blueprint_ref} (${blueprint_version})`,
     Branch: branch,
-    Commit: inner.tree && (commit ? shortId(commit) : "HEAD does not hold the judged tree"),
+    Commit: inner.tree && (commit ? shortId(commit) : "the judged files are not those of HEAD"),
     Started: dateOf(record.started_at),
     Ended: !open && dateOf(record.ended_at),
     Effort: effort.filter(Boolean).join(", "),
@@ -116,13 +116,13 @@ function factsOf({ record, open, branch, commit, inner }: TaskReport): Page["fac
 /** The top of a task's page: whether it is done, and on what evidence. */
 export function summaryOf(report: TaskReport): Omit<Page, "sections" | "footer"> {
   const { tone, headline, why } = verdictOn(report);
-  const next = !!report.next && `Next: ${report.next.split("\n", 1)[0]}`;
-  const lead = [why, staleness(report), ...caveats(report), next].filter((line) => line !== false);
+  const lead = [why, staleness(report), ...caveats(report)].filter((line) => line !== false);
   return {
     title: report.task,
     tone,
     headline,
     lead,
+    next: report.next ? `Next: ${report.next.split("\n", 1)[0]}` : "",
     rings: ringsOf(report),
     facts: factsOf(report),
   };

@@ -44,7 +44,7 @@ export function asText(report: Report, { colour, columns }: Terminal): string {
   return [
     [
       `${paint(page.tone, `${MARKS[page.tone]} ${page.headline}`)}: ${paint("strong", page.title)}`,
-      ...page.lead.flatMap((text) => hanging("  ", 2, text)),
+      ...[...page.lead, page.next].filter(Boolean).flatMap((text) => hanging("  ", 2, text)),
     ],
     page.rings.flatMap((ring) => item(ring)),
     page.facts.flatMap(([name, value]) =>

@@ -9,9 +9,10 @@ type Told = [Tone, string];
 
 export const shortId = (id: string): string => id.slice(0, 8);
 
-export function reviewerOf({ kind, host, model }: Source): string {
+export function reviewerOf({ kind, host, model, security, challengers = [] }: Source): string {
   const who = { person: "a person", subagent: "a reviewer subagent", debate: "a debate" }[kind];
-  const which = [host, model].filter(Boolean).join(", ");
+  const challenged = challengers.length > 0 && `challenged by ${someOf(challengers)}`;
+  const which = [host, model, security && "security focus", challenged].filter(Boolean).join(", ");
   return `${who ?? "a fresh reviewer"}${which && ` (${which})`}`;
 }
 

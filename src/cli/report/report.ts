@@ -1,4 +1,4 @@
-import { resolve } from "pathe";
+import { dirname, resolve } from "pathe";
 import { userGit } from "../../git/git.ts";
 import { findRepo, inRepo, realPath, type Repo, statePath } from "../../git/repo.ts";
 import { situate } from "../../loop/situation.ts";
@@ -10,7 +10,6 @@ import { dateOf } from "../../report/page.ts";
 import type { Report } from "../../report/schema.ts";
 import { asText, type Terminal } from "../../report/text.ts";
 import { badInput, couldNotRun, messageOf, refused } from "../../system/errors.ts";
-import { writeAtomic } from "../../system/files.ts";
 import { someOf } from "../../system/text.ts";
 import { command, type Output } from "../command.ts";
 import { note } from "../print.ts";
@@ -55,7 +54,8 @@ async function gather(repo: Repo, name: string | undefined): Promise<Report> {
 
 async function save(repo: Repo, file: string, text: string): Promise<void> {
   try {
-    writeAtomic(file, text);
+    Deno.mkdirSync(dirname(file), { recursive: true });
+    Deno.writeTextFileSync(file, text);
   } catch (error) {
     throw couldNotRun(`Cannot write ${file}: ${messageOf(error)}`, "give --out another file");
   }
