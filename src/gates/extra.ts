@@ -1,4 +1,8 @@
 import type { GateResult } from "../findings/schema.ts";
+import { judgeMapping } from "./integrity/mapping.ts";
+import { judgeMutants } from "./integrity/mutation/gate.ts";
+import { judgeSilencing } from "./integrity/silencing.ts";
+import { judgeSpecialCasing } from "./integrity/special-casing.ts";
 import type { Ring } from "./ring.ts";
 
 export interface ExtraGate {
@@ -8,4 +12,9 @@ export interface ExtraGate {
 }
 
 /** Gates that run after the project's tools and tests, in this order. */
-export const EXTRA_GATES: readonly ExtraGate[] = [];
+export const EXTRA_GATES: readonly ExtraGate[] = [
+  { name: "mapping", run: judgeMapping },
+  { name: "silencing", run: judgeSilencing },
+  { name: "special-casing", run: judgeSpecialCasing },
+  { name: "mutation", run: judgeMutants },
+];

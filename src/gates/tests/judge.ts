@@ -1,5 +1,8 @@
 import { type Draft, gateResult, judged, notRun, toFindings } from "../../findings/finding.ts";
 import type { GateResult } from "../../findings/schema.ts";
+import { headRun, judgeCoverage } from "../integrity/coverage.ts";
+import { experiments, inventories } from "../integrity/experiments.ts";
+import { noteFailures } from "../integrity/flaky.ts";
 import { isGreen, type TestCase, type TestRun } from "./run.ts";
 import type { Suite } from "./suite.ts";
 
@@ -15,14 +18,15 @@ function failure(test: TestCase, old: boolean): Draft {
   };
 }
 
-/** Judges a suite's run in the worktree. The base runs only if something is wrong. */
+/** Judges a suite's run in the worktree against the base's, which is cached. */
 export async function judgeTests(suite: Suite): Promise<GateResult> {
   const { gate } = suite;
-  const head = await suite.head();
-  if (isGreen(head) && ran(head)) return gateResult(gate, []);
+  const { head, demand } = await headRun(suite);
   if (head.cause === "missing") return notRun(gate, head.problem ?? "");
+  noteFailures(suite, head.tests);
 
   const base = await suite.base();
+  const known = await inventories(suite, base, head);
   const renamed = new Map(suite.ring.changes.map(({ oldPath, path }) => [oldPath, path]));
   const now = (file: string) => renamed.get(file) ?? file;
   const failedBefore = new Set(
@@ -41,18 +45,24 @@ export async function judgeTests(suite: Suite): Promise<GateResult> {
     const detail = `The tests ran to the end at the base, and no longer do\n${head.problem}`;
     return gateResult(gate, [...drafts, { level: "blocker", rule: "test-run-incomplete", detail }]);
   }
-  for (const { file, message } of head.errors) {
+  const errors = head.errors.map(({ file, message }): Draft => {
     const old = base.errors.some((error) => now(error.file) === file);
-    drafts.push({ level: old ? "question" : "blocker", rule: "test-error", file, detail: message });
-  }
-  if (ran(head) || drafts.some(({ level }) => level === "blocker")) {
-    return gateResult(gate, drafts, coverage);
-  }
-  if (ran(base)) {
-    const detail = "Tests ran at the base, and now none do";
-    return gateResult(gate, [{ level: "contestable", rule: "no-tests-ran", detail }]);
-  }
+    return { level: old ? "question" : "blocker", rule: "test-error", file, detail: message };
+  });
+  drafts.push(...errors);
+  if (errors.some(({ level }) => level === "blocker")) return gateResult(gate, drafts, coverage);
   const [error] = head.errors;
-  if (error) return notRun(gate, `no test loads, here or at the base: ${error.message}`);
-  return gateResult(gate, [], [...coverage, "no tests ran"]);
+  if (error && !ran(head) && !ran(base)) {
+    return notRun(gate, `no test loads, here or at the base: ${error.message}`);
+  }
+  const found = await experiments(suite, { base, head }, known);
+  drafts.push(...found);
+  if (demand && isGreen(head)) drafts.push(...judgeCoverage(demand, head));
+  if (ran(head)) return gateResult(gate, drafts, coverage);
+  const explained = found.some(({ rule }) => /^test-(lost|removed-with-code)$/.test(rule));
+  if (ran(base) && !explained) {
+    const detail = "Tests ran at the base, and now none do";
+    drafts.push({ level: "contestable", rule: "no-tests-ran", detail });
+  }
+  return gateResult(gate, drafts, [...coverage, "no tests ran"]);
 }
