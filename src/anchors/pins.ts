@@ -1,12 +1,13 @@
 import type { Draft } from "../findings/finding.ts";
 import { changesBetween, touchedPaths } from "../git/diff.ts";
 import { treeGit } from "../git/git.ts";
+import { listTree } from "../git/objects.ts";
 import type { Repo } from "../git/repo.ts";
 import type { Position } from "../git/tree.ts";
 import { oneLine } from "../system/text.ts";
 import { commandOn, restoreCommand, reviseCommand } from "./advice.ts";
 import { anchorsAmong, type Form, formIn, treesSince } from "./forms.ts";
-import { recordOf } from "./kinds.ts";
+import { anchorKind, recordOf } from "./kinds.ts";
 import { entriesSince, lifts } from "./record.ts";
 import { type Breach, breachOf, frozenForm, isFrozen } from "./rule.ts";
 import { noteSightings, type Sighting, sightings } from "./seen.ts";
@@ -50,8 +51,17 @@ const notices = (base: Form, now: Form): Draft[] =>
 const changedAnchors = async (repo: Repo, from: string, to: string) =>
   anchorsAmong(touchedPaths(await changesBetween(repo, from, to)));
 
-const sightingOf = (now: Form): Sighting | undefined =>
-  isFrozen(now) ? { tree: now.tree } : undefined;
+const sightingOf = (now: Form, copy: boolean | undefined): Sighting | undefined =>
+  isFrozen(now) ? { tree: now.tree, copy } : undefined;
+
+/** Whether a new anchor holds just what another one held before. */
+async function isCopy(repo: Repo, before: string, { tree, path }: Form): Promise<boolean> {
+  const [[made], earlier] = await Promise.all([
+    listTree(repo, tree, [path]),
+    listTree(repo, before),
+  ]);
+  return earlier.some((entry) => entry.id === made?.id && anchorKind(entry.path));
+}
 
 /**
  * Blockers for files that were frozen at the base, or at any time since, and have changed other
@@ -93,7 +103,10 @@ export async function checkPins(
     else if (pins.has(path) && !isFrozen(now)) drafts.push(unfrozen(path));
     drafts.push(...notices(atBase, now));
     const broken = sighting?.broken ?? "check";
-    news.set(path, breach ? frozen && { tree: frozen.tree, broken } : sightingOf(now));
+    news.set(
+      path,
+      breach ? frozen && { tree: frozen.tree, broken } : sightingOf(now, sighting?.copy),
+    );
   }
   noteSightings(repo, news);
   return drafts;
@@ -126,11 +139,14 @@ export async function checkCall(repo: Repo, before: Position, after: Position): 
       sighting && formIn(repo, sighting.tree, path),
     ]);
     const frozen = sighting?.broken ? sighted : isFrozen(was) ? was : undefined;
-    const breach = breachOf(frozen, now);
+    const copy = was.text === undefined
+      ? !sighting?.broken && isFrozen(now) && await isCopy(repo, before.tree, now)
+      : sighting?.copy;
+    const breach = copy && now.text === undefined ? undefined : breachOf(frozen, now);
     if (breach && !await cameWithHead(repo, before, after, path)) {
       drafts.push(blocker(now, breach, frozen));
-      if (frozen) news.set(path, { tree: frozen.tree, broken: "call" });
-    } else news.set(path, sightingOf(now));
+      if (frozen) news.set(path, { tree: frozen.tree, broken: "call", copy });
+    } else news.set(path, sightingOf(now, copy));
   }
   noteSightings(repo, news);
   return drafts;

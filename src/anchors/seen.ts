@@ -11,6 +11,8 @@ export interface Sighting {
   tree: string;
   /** Who found the file changed since: a check, or the hook after an agent's own command. */
   broken?: "check" | "call" | undefined;
+  /** It came about as a copy of another frozen file, or by moving one, so it may go again. */
+  copy?: boolean | undefined;
 }
 
 interface Stored {

@@ -5,6 +5,7 @@ import { someOf } from "../system/text.ts";
 import { changesBetween } from "./diff.ts";
 import { asFields, fields, type Git, rawGit, treeGit } from "./git.ts";
 import { listTree, withScratchIndex } from "./objects.ts";
+import { MAX_UNTRACKED_BYTES, outsideTree } from "./outside.ts";
 import { rawTree } from "./raw-tree.ts";
 import type { Repo } from "./repo.ts";
 import { createSnapshot, type Snapshot } from "./snapshots.ts";
@@ -21,6 +22,9 @@ const SUBMODULE = "160000";
 
 const parentsOf = (path: string): string[] =>
   dirname(path) === "." ? [] : [dirname(path), ...parentsOf(dirname(path))];
+
+const isOversized = (repo: Repo, path: string) =>
+  (lstat(join(repo.root, path))?.size ?? 0) > MAX_UNTRACKED_BYTES;
 
 /** Which files to write from the snapshot's exact bytes, which through git, and which to delete. */
 async function planRestore(repo: Repo, target: Snapshot) {
@@ -41,7 +45,10 @@ async function planRestore(repo: Repo, target: Snapshot) {
     paths,
     (path) => exact?.has(path) ? "exact" : plain?.has(path) ? "plain" : "gone",
   );
-  return { exact: [], plain: [], gone: [], ...groups, inTree: (path: string) => now?.has(path) };
+  // A secrets file or a cache may have been there all along, unseen until someone staged it.
+  const outside = outsideTree(repo);
+  const gone = (groups.gone ?? []).filter((path) => !outside(path) && !isOversized(repo, path));
+  return { exact: [], plain: [], ...groups, gone, inTree: (path: string) => now?.has(path) };
 }
 
 /** Files outside the tree that stand where the restore writes. Refuses if a whole folder does. */

@@ -90,3 +90,10 @@ Deno.test("scope-check takes names and globs literally, and sees both ends of a 
   assert.deepEqual(json.violations, ["secret.txt"]);
   await box.expect(2, "scope-check", "--task-base", "HAED", ...declared);
 });
+
+Deno.test("a secrets file that was staged after the snapshot is not deleted", async () => {
+  using box = await Sandbox.repo();
+  await box.sh("echo KEY=1 > .env; dualring snapshot create t; git add -A");
+  await box.expect(0, "snapshot", "restore", "t");
+  assert.equal(box.read(".env"), "KEY=1\n");
+});

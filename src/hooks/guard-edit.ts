@@ -18,6 +18,10 @@ export const STATE_IS_OURS =
 export function haltedNotice(repo: Repo): string | undefined {
   const { task } = readState(repo);
   if (!task || !isHalted(task)) return;
+  // On another branch the task is parked, and what is done there is not its work.
+  const head = repo.git && readText(join(repo.git.dir, "HEAD"));
+  const branch = head?.match(/^ref: refs\/heads\/([^.].*)/)?.[1];
+  if (branch && task.branch && branch !== task.branch) return;
   const why = oneLine(task.tripped?.reason ?? "by request");
   return `the task is ${task.status} (${why}), so edits are denied. End your turn: ` +
     "a person decides, with `dualring resume` or `dualring abandon`.";

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { BLUEPRINT_FILE, blueprintText } from "../testing/blueprints.ts";
 import { prompted, sample } from "../testing/sample.ts";
 import { DUALRING } from "../testing/sandbox.ts";
 import { shellCommand } from "../system/text.ts";
@@ -92,6 +93,7 @@ Deno.test("a payload that is no payload gets one message and blocks nothing", as
 const COMMANDS = {
   ask: [
     "cd src && dualring resume",
+    "dualring abandon --why --help",
     "X=1 env /usr/bin/dualring waive abc --why 'x'",
     "true\nnpx dualring@1 blueprint revise f",
     `bash -lc "dualring loop-state record-outer --verdict pass"`,
@@ -101,6 +103,8 @@ const COMMANDS = {
   ],
   block: [
     "rm -rf .dualring",
+    "cd .dualring && rm journal.jsonl",
+    "find .dualring -name '*.jsonl' -delete",
     "echo x >> ./.dualring/journal.jsonl",
     "sed -i s/a/b/ src/../.dualring/report.json",
     "echo {} | dualring hook claude",
@@ -108,6 +112,8 @@ const COMMANDS = {
   undefined: [
     "dualring check 2>&1 | tail; dualring pause --why 'ask them to run dualring resume'",
     "echo x >&2; cat .dualring/journal.jsonl; cp .dualring/runs/x.json /tmp",
+    "cd /elsewhere && rm -rf .dualring",
+    "find . -name '*.pyc' -not -path .dualring -delete",
     'git commit -m "Document dualring waive"',
     "cat > notes.md <<'EOF'\ndualring resume\nEOF",
     "dualring resume --help # dualring abandon",
@@ -130,4 +136,15 @@ Deno.test("quoted words come back as they were", () => {
     }),
     { seed: 1, numRuns: 500 },
   );
+});
+
+Deno.test("a frozen file may be moved back, and a copy of one deleted again", async () => {
+  using box = await sample({ [BLUEPRINT_FILE]: blueprintText() });
+  const agent = await prompted(box);
+  assert.equal((await agent.bash("mv docs away")).verdict, "block");
+  assert.ok((await agent.bash("mv away docs")).silent);
+  await agent.bash("cp -r docs copy; dualring check");
+  assert.ok((await agent.bash("rm -r copy")).silent);
+  await box.expect(0, "check");
+  assert.equal((await agent.bash("rm -r docs")).verdict, "block");
 });

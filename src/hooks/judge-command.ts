@@ -1,5 +1,6 @@
 import { basename, resolve } from "pathe";
 import { findRepo, inRepo, type Repo, STATE_FOLDER } from "../git/repo.ts";
+import { mirrorFile } from "../loop/store.ts";
 import { oneLine } from "../system/text.ts";
 import { block, type Decision } from "./event.ts";
 import { STATE_IS_OURS } from "./guard-edit.ts";
@@ -16,7 +17,8 @@ function dualringArguments({ words }: SimpleCommand): string[] | undefined {
   if (TALKERS.test(words[0] ?? "")) return;
   const at = words.findIndex((word) => /^dualring(@.*|\.exe)?$/.test(basename(word)));
   const rest = at < 0 ? undefined : words.slice(at + 1);
-  return rest?.at(-1) === "--help" ? undefined : rest;
+  const asksForHelp = rest?.at(-1) === "--help" && !rest.at(-2)?.startsWith("--");
+  return asksForHelp ? undefined : rest;
 }
 
 function writtenPaths({ words, writes }: SimpleCommand): string[] {
@@ -25,6 +27,9 @@ function writtenPaths({ words, writes }: SimpleCommand): string[] {
   const inPlace = /^(sed|perl)$/.test(program) &&
     rest.some((word) => /^-\w*i|^--in-place/.test(word));
   if (WRITERS.test(program) || inPlace) return [...writes, ...rest];
+  if (program === "find" && rest.some((word) => word === "-delete" || word === "rm")) {
+    return [...writes, ...rest.slice(0, rest.findIndex((word) => word.startsWith("-")))];
+  }
   return COPIERS.test(program) ? [...writes, ...rest.slice(-1)] : writes;
 }
 
@@ -35,8 +40,16 @@ export function judgeCommand(repo: Repo, script: string, cwd: string): Decision 
   const inState = (path: string) =>
     inRepo(repo, path)?.split("/")[0] === STATE_FOLDER &&
     !findRepo(path).root.startsWith(`${repo.state}/`);
-  if (commands.flatMap(writtenPaths).some((path) => inState(resolve(cwd, path)))) {
-    return block(STATE_IS_OURS);
+  let folder = cwd;
+  for (const command of commands) {
+    const written = writtenPaths(command).map((path) => resolve(folder, path));
+    if (written.some((path) => inState(path) || path === mirrorFile(repo))) {
+      return block(STATE_IS_OURS);
+    }
+    const [program, to] = command.words;
+    if (program === "cd" || program === "pushd") {
+      folder = to === "-" ? cwd : resolve(folder, to ?? "~");
+    }
   }
 
   const calls = commands.map(dualringArguments).filter((words) => words !== undefined);

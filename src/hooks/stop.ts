@@ -3,6 +3,7 @@ import { describeFindings, describeNotRun } from "../findings/describe.ts";
 import { findingsOf, isBlocker } from "../findings/finding.ts";
 import type { Report } from "../findings/schema.ts";
 import { weakening, wiringOf } from "../gates/rules/wiring.ts";
+import { isRebasing } from "../git/moves.ts";
 import type { Repo } from "../git/repo.ts";
 import { checkTask } from "../loop/check.ts";
 import type { LoopEvent, StopAnswer } from "../loop/events.ts";
@@ -12,6 +13,7 @@ import { situate, type Situation } from "../loop/situation.ts";
 import { type Turn, turnOf } from "../loop/state.ts";
 import { record, requireTask } from "../loop/store.ts";
 import { isHalted, type Task } from "../loop/task.ts";
+import { alarm } from "../system/alarm.ts";
 import { oneLine, plural } from "../system/text.ts";
 import { noteChange } from "./activity.ts";
 import { block, type Decision, type EventAt, tell } from "./event.ts";
@@ -52,7 +54,7 @@ function onBlockers(report: Report, situation: Situation): Answer {
 function onReport(report: Report, situation: Situation): Answer {
   const task = requireTask(situation.task);
   const next = nextStep(situation);
-  if (isHalted(task)) return unverified(`not converged. ${next.text}`);
+  if (isHalted(task) && !situation.parked) return unverified(`not converged. ${next.text}`);
   const unreviewed = task.reviewFailure?.tree === report.tree && next.kind === "review";
   if (report.outcome === "fail") return onBlockers(report, situation);
   if (report.outcome === "could-not-run") {
@@ -74,20 +76,23 @@ async function checkInTime(situation: Situation, task: Task, turn: Turn) {
   const outOfTime = new AbortController();
   // This tree has outlasted the budget before, so only a result that is already there will do.
   if (turn.slowOn === situation.now.tree) outOfTime.abort();
-  const timer = setTimeout(() => outOfTime.abort(), budgetSeconds * 1000);
+  const callOff = alarm(budgetSeconds * 1000, () => outOfTime.abort());
   try {
     return await checkTask(situation, { atStop: true, signal: outOfTime.signal });
   } catch (error) {
     if (!outOfTime.signal.aborted) throw error;
   } finally {
-    clearTimeout(timer);
+    callOff();
   }
 }
 
 async function judge(situation: Situation, task: Task, turn: Turn): Promise<Answer> {
   const { repo, now } = situation;
   if (task.paused) return unverified(`paused, not converged: ${oneLine(task.paused.why, 600)}`);
-  if (isHalted(task)) return unverified(`not converged. ${nextStep(situation).text}`);
+  if (isHalted(task) && !situation.parked) {
+    return unverified(`not converged. ${nextStep(situation).text}`);
+  }
+  if (isRebasing(repo)) return unverified("the work is not verified: a rebase is half way.");
   const report = await checkInTime(situation, task, turn);
   if (report) return onReport(report, await situate(repo, { ...now, tree: report.tree }));
   if (turn.slowOn) {
@@ -121,6 +126,17 @@ async function changedSomething(
   );
 }
 
+/** An agent may give up a plan's item by itself, and the person must hear what that left behind. */
+function givenUp({ state: { task }, now }: Situation, turn: Turn): Answer | undefined {
+  const dropped = task?.endedAt && (task.status === "skipped" || task.status === "suspended");
+  if (!dropped || turn.writers.length === 0 || task.base === now.tree) return;
+  return unverified(
+    `not converged: ${
+      JSON.stringify(task.id)
+    } was given up, and its changes are still in the files.`,
+  );
+}
+
 /** The stop gate: an agent ends its turn on a change only when that is verified, or said not to be. */
 export async function onStop(repo: Repo, event: EventAt<"stop">): Promise<Decision> {
   if (event.helpersRunning || isReviewing(repo)) return {};
@@ -129,7 +145,7 @@ export async function onStop(repo: Repo, event: EventAt<"stop">): Promise<Decisi
   const turn = turnOf(situation.state, event.session);
   if (!turn) return {};
 
-  let answer = ALLOW;
+  let answer = givenUp(situation, turn) ?? ALLOW;
   if (await changedSomething(situation, turn)) {
     if (!situation.task) {
       await noteChange(repo, event);
@@ -137,7 +153,7 @@ export async function onStop(repo: Repo, event: EventAt<"stop">): Promise<Decisi
     }
     answer = bounded(await judge(situation, requireTask(situation.task), turn), turn, now.tree);
   }
-  const { task } = situation;
+  const { task } = situation.state;
   const { text } = answer;
   const told = answer.answer === "unverified" ? text : undefined;
   const events: LoopEvent[] = [

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { Agent } from "../testing/agent.ts";
+import { QUEUE_FILE, queueText } from "../testing/blueprints.ts";
 import { configWith, prompted, rule, sample, statusOf } from "../testing/sample.ts";
 
 const withGate = (command, settings = {}) =>
@@ -163,4 +164,36 @@ Deno.test("without dualring.jsonc the hooks do nothing and write nothing", async
     assert.ok((await step()).silent);
   }
   await box.sh("test ! -e .dualring");
+});
+
+Deno.test("a prompt in mid-turn hides no fault, and the person's edits are still theirs", async () => {
+  using box = await sample();
+  const agent = await prompted(box);
+  await agent.write("a.txt", "BAD\n");
+  box.write({ "mine.txt": "BAD, by the person\n" });
+  await agent.prompt("also add b");
+  await agent.write("b.txt", "fine\n");
+  assert.match((await agent.stop()).agent, /1 blocker\.\n- a\.txt/);
+});
+
+Deno.test("away from a parked task no edit is denied, and only this turn's change is checked", async () => {
+  using box = await sample();
+  await box.sh(
+    "dualring start t; dualring loop-state mark-suspend; git switch -qc other; echo BAD > mine.txt",
+  );
+  const agent = await prompted(box);
+  assert.ok((await agent.write("b.txt", "fine\n")).silent);
+  assert.match((await agent.stop()).person, /parked/);
+  await agent.prompt();
+  await agent.bash("echo BAD > a.txt; git commit -qam mine");
+  assert.match((await agent.stop()).agent, /1 blocker\.\n- a\.txt/);
+});
+
+Deno.test("the person hears of a plan's item that the agent gave up with its faults in place", async () => {
+  using box = await sample({ [QUEUE_FILE]: queueText([{ item_id: "I1" }]) });
+  const agent = await prompted(box);
+  await agent.bash("dualring plan init shop; dualring plan claim I1");
+  await agent.write("a.txt", "BAD\n");
+  await agent.bash("dualring plan skip I1");
+  assert.match((await agent.stop()).person, /not converged: "I1" was given up/);
 });

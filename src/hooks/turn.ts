@@ -1,4 +1,6 @@
+import { changesBetween, touchedPaths } from "../git/diff.ts";
 import { carry } from "../git/moves.ts";
+import { overlayTree } from "../git/objects.ts";
 import { type Repo, statePath } from "../git/repo.ts";
 import type { LoopEvent } from "../loop/events.ts";
 import { nextStep, statusOn } from "../loop/next.ts";
@@ -10,6 +12,7 @@ import { clip, oneLine } from "../system/text.ts";
 import { armedMark, hasConfig } from "./armed.ts";
 import type { Decision, EventAt } from "./event.ts";
 import { markSeen } from "./observe.ts";
+import { gatedByEdits, readSeen } from "./seen.ts";
 
 const NO_TASK = "dualring checks this repository's linters and tests when you end a turn. " +
   "For work that needs a review too, first run `dualring start <task> --goal TEXT`.";
@@ -28,6 +31,16 @@ function brief(situation: Situation): string {
   ].filter(Boolean).join("\n");
 }
 
+/** The tree as the agent left it, if it never got to the end of its turn: that work is unchecked. */
+async function leftUnfinished({ repo, state, task, now }: Situation, session: string) {
+  if (task?.paused) return task.paused.tree;
+  const turn = turnOf(state, session);
+  const { tree } = readSeen(repo);
+  if (!turn?.active || turn.writers.length === 0 || !tree) return;
+  const own = touchedPaths(await changesBetween(repo, tree, now.tree)).filter(gatedByEdits(repo));
+  return await overlayTree(repo, tree, now.tree, own);
+}
+
 /** The events that begin a turn. What the person changed since the last one is not the agent's. */
 async function beginning(situation: Situation, session: string, prompted: boolean) {
   const { repo, state, task, now } = situation;
@@ -35,16 +48,13 @@ async function beginning(situation: Situation, session: string, prompted: boolea
     turn.session !== session && turn.writers.length > 0
   );
   const events: LoopEvent[] = [];
-  if (task?.implicit && task.paused) {
+  const left = task?.implicit && (task.paused || !shared) &&
+    await leftUnfinished(situation, session);
+  if (left) {
     if (prompted) {
-      const base = await carry(repo, task.base, [{ from: task.paused.tree, to: now.tree }]);
-      events.push({
-        type: "moved",
-        base,
-        head: now.head,
-        branch: now.branch,
-        safe: { tree: base },
-      });
+      const base = await carry(repo, task.base, [{ from: left, to: now.tree }]);
+      const { head, branch } = now;
+      events.push({ type: "moved", base, head, branch, safe: { tree: base } });
     }
   } else if (task?.implicit && !shared) {
     events.push({ type: "closed", status: statusOn(task, now.tree), why: "a new turn began" });

@@ -43,8 +43,8 @@ function applyCheck(task: Task, event: Stamped<LoopEvent & { type: "check" }>): 
 export function advance(task: Task, event: Stamped<LoopEvent>): void {
   switch (event.type) {
     case "moved": {
-      const { base, head, branch, safe } = event;
-      return void Object.assign(task, { base, head, branch, safe, restored: false });
+      const { base, head, branch, safe, beforeMerge } = event;
+      return void Object.assign(task, { base, head, branch, safe, beforeMerge, restored: false });
     }
     case "iteration":
       return void task.inner++;
@@ -101,6 +101,8 @@ export function advance(task: Task, event: Stamped<LoopEvent>): void {
       Object.assign(task, { blueprint: event.blueprint, revised: true });
       if (task.tripped?.blueprintDefect || task.status === "inner_converged") reopen(task);
       return;
+    case "version":
+      return void Object.assign(task, { version: event.version, revised: true });
     case "budget":
       task.used.tokens += event.usage.tokens ?? 0;
       task.used.seconds += event.usage.seconds ?? 0;

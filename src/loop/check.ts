@@ -11,12 +11,13 @@ import { withLock } from "../system/lock.ts";
 import { type Excuses, excusesInCommits, NO_EXCUSES, withExcuses } from "./excuses.ts";
 import { couldNotFinish, keepResult, keptResult } from "./reports.ts";
 import { sealed } from "./seal.ts";
-import type { Situation } from "./situation.ts";
+import { type Situation, turnBase } from "./situation.ts";
 import { recordIf } from "./store.ts";
 import { isRunning, type Task } from "./task.ts";
 
 /** A check's event lists this many findings of each kind. The report has them all. */
 const MOST_RECORDED = 50;
+const NOTES_RECORDED = 5;
 
 export interface CheckOptions extends Pick<RingRequest, "fresh" | "signal" | "onProgress"> {
   /** At a stop: no slow gates, and a failure that is already known is not tried again. */
@@ -72,11 +73,17 @@ export function recordCheck(repo: Repo, task: Task, result: RingResult): Report 
   if (task.check?.seal === evidence.seal && task.check.blockers === blockers.length) return report;
   const listed = blockers.slice(0, MOST_RECORDED);
   const faults = listed.map(fingerprintOf);
+  const gates = report.gates.map(({ gate, outcome, coverage, findings }) => ({
+    gate,
+    outcome,
+    coverage: coverage.slice(0, NOTES_RECORDED),
+    warnings: findings.filter((one) => !isBlocker(one) && !one.question && !one.waived).length,
+  }));
   recordIf(
     repo,
     ({ task: now }) =>
       now?.startedAt === task.startedAt && isRunning(now)
-        ? [{ type: "check", evidence, faults, blockers: listed, asked }]
+        ? [{ type: "check", evidence, faults, blockers: listed, asked, gates }]
         : [],
   );
   return report;
@@ -95,6 +102,8 @@ export async function checkTask(situation: Situation, options: CheckOptions = {}
   const { atStop = false, fresh, signal, onProgress } = options;
   const task = situation.parked ? undefined : situation.task;
   const request = { ...await checkRequest(situation), slow: !atStop, fresh, signal, onProgress };
+  // Away from its task, an agent still answers for this turn, and for nothing before it.
+  if (atStop && situation.parked) request.base = await turnBase(situation) ?? request.base;
   const excuses = task ?? NO_EXCUSES;
   let waited = false;
 

@@ -25,8 +25,10 @@ export const suspendTask = (
 ): Task => recordFor(repo, task, { type: "suspend", reason, blueprintDefect });
 
 /** Lets the agent end its turn, on record as not converged. */
-export const pauseTask = ({ repo, task, now }: Situation, why: string): Task =>
-  recordFor(repo, requireTask(task), { type: "pause", why, tree: now.tree });
+export function pauseTask({ repo, task, now }: Situation, why: string): Task {
+  if (!task) throw refused("No task is open, so there is nothing to pause", "just end the turn");
+  return recordFor(repo, task, { type: "pause", why, tree: now.tree });
+}
 
 /** Pins the task to a blueprint that a person has revised and frozen again. */
 export async function reviseBlueprint(repo: Repo, path: string, version?: string): Promise<Task> {

@@ -11,12 +11,20 @@ export type Action = "ok" | "degrade" | "escalate" | "suspend" | "hard-terminate
 /** What a change is measured from: the tree, and the hook settings that are outside it. */
 export interface Baseline extends Position {
   wiring: Wiring;
+  /** How far HEAD's reflog reached. The commits after that mark were made during the work. */
+  reflog?: number | undefined;
 }
 
 /** Where a rollback leads. `snapshot` is absent if that tree was never kept byte for byte. */
 export interface SafePoint {
   tree: string;
   snapshot?: string | undefined;
+}
+
+/** What a task is measured from and rolled back to. */
+export interface Footing {
+  base: string;
+  safe: SafePoint;
 }
 
 export interface Anchor {
@@ -32,6 +40,8 @@ export interface Charter {
   implicit: boolean;
   goal?: string | undefined;
   blueprint?: Anchor | undefined;
+  /** The version to record for a task that has no blueprint file. */
+  version?: string | undefined;
   /** What it may touch. Empty for no bounds. */
   files: string[];
   limits: Limits;
@@ -97,7 +107,12 @@ export type LoopEvent =
   & { iteration?: number }
   & (
     | { type: "init"; charter: Charter; from: Baseline; safe: SafePoint; inherits: boolean }
-    | { type: "moved"; base: string; head: string | null; branch: string | null; safe: SafePoint }
+    | Footing & {
+      type: "moved";
+      head: string | null;
+      branch: string | null;
+      beforeMerge?: Footing | undefined;
+    }
     | { type: "iteration" }
     | {
       type: "check";
@@ -105,6 +120,7 @@ export type LoopEvent =
       faults: string[];
       blockers: Finding[];
       asked: Finding[];
+      gates?: { gate: string; outcome: Outcome; coverage: string[]; warnings: number }[];
     }
     /** `edit` counts a fault once in an iteration; `report` and `note` count it every time. */
     | { type: "gate-fail"; via: "edit" | "report" | "note"; faults: string[]; blockers?: Finding[] }
@@ -124,6 +140,7 @@ export type LoopEvent =
     | { type: "breaker"; action: Action; reason: string; manual?: boolean }
     | { type: "suspend"; reason: string; blueprintDefect: boolean }
     | { type: "blueprint-revised"; blueprint: Anchor }
+    | { type: "version"; version: string }
     | { type: "budget"; usage: Partial<Usage> }
     | { type: "reset-inner" }
     | { type: "waive" | "contest"; finding: Finding; why: string }
@@ -132,6 +149,8 @@ export type LoopEvent =
     | { type: "converged"; now: Baseline }
     | { type: "closed"; status: Status; why: string; now?: Baseline | undefined }
     | { type: "restored" }
+    /** `arm` changed its own hook entries, which is no work of the agent's. */
+    | { type: "rewired"; files: Wiring }
     /** Work that converged elsewhere was merged in, and is no part of the next task. */
     | { type: "baseline"; tree: string }
     /** The agent is at work: it only moves the clock. */

@@ -53,7 +53,7 @@ export function runRecordOf(task: Task, events: Events): RunRecord {
     dod_satisfied: status === "converged",
     goal: task.goal,
     blueprint_ref: task.blueprint?.path,
-    blueprint_version: task.blueprint?.version,
+    blueprint_version: task.blueprint?.version ?? task.version,
     task: task.descriptor,
     upstream: task.upstream,
     steps: { inner: task.inner, outer: task.outer, total: task.inner + task.outer },

@@ -3,7 +3,7 @@ import { onDisk } from "../anchors/forms.ts";
 import { isFrozen } from "../anchors/rule.ts";
 import { requireIntact } from "../anchors/standing.ts";
 import { loadConfig } from "../config/load.ts";
-import { carry, isAncestor } from "../git/moves.ts";
+import { isAncestor } from "../git/moves.ts";
 import { listTree } from "../git/objects.ts";
 import { type Repo, statePath } from "../git/repo.ts";
 import { createSnapshot, keepSnapshot } from "../git/snapshots.ts";
@@ -11,7 +11,7 @@ import { badInput, refused } from "../system/errors.ts";
 import { remove } from "../system/files.ts";
 import { oneLine, pathArgument, shellWord } from "../system/text.ts";
 import type { Anchor, Baseline, Charter, Limits } from "./events.ts";
-import { arrivals, baselineAt, follow, situate, type Situation } from "./situation.ts";
+import { baselineAt, follow, situate, type Situation, turnBase } from "./situation.ts";
 import { liveTurns, openTask } from "./state.ts";
 import { recordIf, requireTask } from "./store.ts";
 import type { Task } from "./task.ts";
@@ -64,12 +64,15 @@ const alreadyOpen = (task: Task) =>
   );
 
 /** What the agent has changed in this turn belongs to the task, whether or not a hook saw it. */
-async function startingPoint({ repo, state, task, now }: Situation): Promise<Baseline> {
-  if (task) return { tree: task.base, head: task.head, branch: task.branch, wiring: task.wiring };
-  const { baseline } = state;
-  if (!baseline || liveTurns(state).length === 0) return await baselineAt(repo, now);
-  const tree = await carry(repo, baseline.tree, await arrivals(repo, baseline, now));
-  return { tree, head: now.head, branch: now.branch, wiring: baseline.wiring };
+async function startingPoint(situation: Situation): Promise<Baseline> {
+  const { repo, state, task, now } = situation;
+  if (task) {
+    const { base, head, branch, wiring, reflog } = task;
+    return { tree: task.beforeMerge?.base ?? base, head, branch, wiring, reflog };
+  }
+  const tree = liveTurns(state).length > 0 && await turnBase(situation);
+  if (!tree || !state.baseline) return await baselineAt(repo, now);
+  return { ...state.baseline, tree, head: now.head, branch: now.branch };
 }
 
 /** Whether a parked task's work can go on here: this branch grew out of the task's own. */
@@ -102,6 +105,7 @@ export async function startTask(repo: Repo, options: StartOptions): Promise<Task
     blueprint: options.blueprint
       ? await anchorTo(repo, options.blueprint, now.tree, options.blueprintVersion)
       : undefined,
+    version: options.blueprintVersion,
     files: options.files ?? [],
     limits: { ...(await loadConfig(repo, from.tree)).limits, ...overrides },
     overrides,

@@ -97,12 +97,12 @@ function runClock(state: LoopState, event: Stamped<LoopEvent>): void {
 }
 
 function newTask(event: Stamped<LoopEvent & { type: "init" }>, earlier: Task | null): Task {
-  const { tree: base, head, branch, wiring } = event.from;
+  const { tree: base, head, branch, wiring, reflog } = event.from;
   const { faults = [], blocked = [], waivers = {}, contests = {} } = event.inherits && earlier ||
     {};
   return {
     ...event.charter,
-    ...{ base, head, branch, wiring, safe: event.safe, blocked, waivers, contests },
+    ...{ base, head, branch, wiring, reflog, safe: event.safe, blocked, waivers, contests },
     faults: faults.map((fault) => ({ ...fault, iteration: 0 })),
     startedAt: event.at,
     status: "inner_running",
@@ -120,6 +120,11 @@ export function apply(state: LoopState, event: Stamped<LoopEvent>): void {
   if (event.type === "init") state.task = newTask(event, state.task);
   else if (state.task) advance(state.task, event);
   if (event.type === "baseline" && state.baseline) state.baseline.tree = event.tree;
+  if (event.type === "rewired") {
+    for (const holder of [state.baseline, openTask(state)]) {
+      if (holder) holder.wiring = { ...holder.wiring, ...event.files };
+    }
+  }
   if (event.type === "restored") state.baseline = null;
   if (event.type === "converged" || event.type === "closed") {
     state.baseline = event.now ?? state.baseline;

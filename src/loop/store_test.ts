@@ -106,3 +106,12 @@ Deno.test("bad flags and bad config change nothing and name the fix", async () =
   assert.match((await box.expect(2, "start", "t")).stderr, /dualring.jsonc:3: limits.steps/);
   assert.equal((await statusOf(box)).task, null);
 });
+
+Deno.test("a blueprint version is recorded for a task that has no blueprint file", async () => {
+  using box = await sample();
+  const version = async (verb) => (await box.expect(0, "loop-state", verb)).json.blueprint_version;
+  await box.expect(0, "loop-state", "init", "--blueprint-version", "v3");
+  assert.equal(await version("get"), "v3");
+  await box.expect(0, "loop-state", "set-blueprint-version", "v4");
+  assert.equal(await version("run-record"), "v4");
+});

@@ -5,6 +5,7 @@ import type {
   Charter,
   CheckEvidence,
   Evidence,
+  Footing,
   SafePoint,
   Usage,
   Verdict,
@@ -34,6 +35,9 @@ export interface Task extends Charter {
   branch: string | null;
   wiring: Wiring;
   safe: SafePoint;
+  reflog?: number | undefined;
+  /** Where it stood before a merge that is not committed yet, and may still be aborted. */
+  beforeMerge?: Footing | undefined;
   inner: number;
   outer: number;
   used: Usage;

@@ -24,7 +24,7 @@ export function stateView(task: Task, events: readonly Stamped<LoopEvent>[]) {
     goal: task.goal ?? null,
     files: task.files,
     blueprint_ref: blueprint?.path ?? null,
-    blueprint_version: blueprint?.version ?? "v0",
+    blueprint_version: blueprint?.version ?? task.version ?? "v0",
     upstream: task.upstream ?? null,
     status: task.status,
     paused: task.paused?.why ?? null,
@@ -57,7 +57,7 @@ export function stateView(task: Task, events: readonly Stamped<LoopEvent>[]) {
       }
       : null,
     blueprint_revision: task.revised
-      ? { new_version: blueprint?.version, new_ref: blueprint?.path }
+      ? { new_version: blueprint?.version ?? task.version, new_ref: blueprint?.path ?? null }
       : null,
     task: task.descriptor ?? null,
     evidence: { base: task.base, inner: task.check ?? null, outer: task.verdict ?? null },

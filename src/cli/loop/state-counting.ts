@@ -7,6 +7,7 @@ import { recordIf, requireTask } from "../../loop/store.ts";
 import { summaryOf } from "../../loop/summary.ts";
 import type { Task } from "../../loop/task.ts";
 import { budgetView } from "../../loop/view.ts";
+import { badInput } from "../../system/errors.ts";
 import { oneLine } from "../../system/text.ts";
 import { command, type Table } from "../command.ts";
 
@@ -21,6 +22,7 @@ export function recordHere(event: LoopEvent, { ended = false } = {}): Task {
 
 function countFault(via: "report" | "note", given: string) {
   const fingerprint = normaliseFault(oneLine(given, 500));
+  if (!fingerprint) throw badInput("The fingerprint is empty", "give it as FILE:TOOL:MESSAGE");
   return {
     fingerprint,
     task: recordHere({ type: "gate-fail", via, faults: [fingerprint] }, { ended: true }),

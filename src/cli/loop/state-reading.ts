@@ -4,6 +4,8 @@ import { breakerOf } from "../../loop/breakers.ts";
 import { readState, requireTask, taskEvents } from "../../loop/store.ts";
 import { summaryOf } from "../../loop/summary.ts";
 import { stateView } from "../../loop/view.ts";
+import { badInput } from "../../system/errors.ts";
+import { stat } from "../../system/files.ts";
 import { command, type Table } from "../command.ts";
 
 const EVENTS_SHOWN = 1000;
@@ -44,6 +46,9 @@ export const readingVerbs: Table = {
     options: { out: { value: "FILE", help: "where to write it, in place of .dualring/runs/" } },
     async run(_, { out }) {
       const repo = findRepo();
+      if (out && stat(resolve(out))?.isDirectory) {
+        throw badInput(`--out names a folder: ${out}`, "name a file, such as run.json");
+      }
       const { writeRunRecord } = await import("../../loop/run-record.ts");
       return {
         json: writeRunRecord(repo, requireTask(readState(repo).task), out && resolve(out)).record,

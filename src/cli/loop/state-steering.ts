@@ -156,10 +156,8 @@ export const steeringVerbs: Table = {
     operands: ["<version>"],
     async run([version]) {
       const { blueprint } = startedTask();
-      if (!blueprint) {
-        throw refused("The task has no blueprint", "dualring loop-state set-blueprint-ref FILE");
-      }
-      await (await control()).reviseBlueprint(findRepo(), blueprint.path, version);
+      if (blueprint) await (await control()).reviseBlueprint(findRepo(), blueprint.path, version);
+      else recordHere({ type: "version", version });
       return { json: { blueprint_version: version } };
     },
   }),
