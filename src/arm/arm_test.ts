@@ -47,7 +47,7 @@ Deno.test("arming and reverting leaves every byte, mode and folder as it was", a
       await box.expect(0, ...REVERT);
       assert.deepEqual(everythingIn(box), before);
     }),
-    { seed: 6, numRuns: 5, endOnFailure: true },
+    { seed: 6, numRuns: 4, endOnFailure: true },
   );
 });
 

@@ -1,4 +1,4 @@
-import { dirname, join } from "pathe";
+import { dirname, join, resolve } from "pathe";
 import { inRepo, realPath, type Repo } from "../git/repo.ts";
 import { badInput, couldNotRun, messageOf } from "../system/errors.ts";
 import { exists, ifPresent, listDirectory, remove, stat, writeAtomic } from "../system/files.ts";
@@ -19,6 +19,10 @@ interface Version {
   before: string | undefined;
   after: string | undefined;
 }
+
+/** git's list of what only this clone ignores. */
+export const excludeFile = ({ git }: Repo): string | undefined =>
+  git && join(git.common, "info/exclude");
 
 const exactly = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
@@ -41,7 +45,7 @@ export class Changes {
   constructor(readonly repo: Repo) {}
 
   #real(path: string): string {
-    return realPath(path.startsWith("/") ? path : join(this.repo.root, path));
+    return realPath(resolve(this.repo.root, path));
   }
 
   #version(path: string): Version {
@@ -54,11 +58,11 @@ export class Changes {
     return version;
   }
 
-  /** Whether a path is the repository's own, and no link to somewhere else. */
+  /** Whether a path is among the project's files, and no link to somewhere else. */
   owns(path: string): boolean {
-    const file = this.#real(path);
-    const common = this.repo.git?.common;
-    return inRepo(this.repo, file) !== undefined || file.startsWith(`${common}/`);
+    if (path === excludeFile(this.repo)) return true;
+    const place = inRepo(this.repo, this.#real(path));
+    return place !== undefined && !/(^|\/)\.git(\/|$)/i.test(place);
   }
 
   /** A file's text, with any BOM, as it will be. */
@@ -70,7 +74,7 @@ export class Changes {
   write(path: string, text: string | undefined): void {
     if (this.read(path) === text) return;
     if (this.owns(path)) this.#version(path).after = text;
-    else this.keep(path, "it leads out of the repository");
+    else this.keep(path, "it leads out of the project");
   }
 
   keep(path: string, why: string): void {

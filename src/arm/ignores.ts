@@ -1,18 +1,14 @@
-import { join } from "pathe";
 import { asFields, fields, userGit } from "../git/git.ts";
 import type { Repo } from "../git/repo.ts";
 import { lines } from "../system/text.ts";
 import { blockIn, HASH, withBlock, withoutBlock } from "./blocks.ts";
-import type { Changes } from "./changes.ts";
+import { type Changes, excludeFile } from "./changes.ts";
 
 export const ENV_EXAMPLE = ".env.dualring.example";
 export const SECRETS_FILES = [".env", ".env.dualring"];
 
-/** git's list of what only this clone ignores. */
-const excludeFile = ({ git }: Repo): string | undefined => git && join(git.common, "info/exclude");
-
 /** The paths that the project's own ignore files cover. A person's lists protect no teammate. */
-export async function ignoredForAll(repo: Repo, paths: readonly string[]): Promise<string[]> {
+async function ignoredForAll(repo: Repo, paths: readonly string[]): Promise<string[]> {
   const { stdout } = await userGit(repo.root).attempt(
     ["check-ignore", "--no-index", "--verbose", "-z", "--stdin"],
     { stdin: asFields(paths) },

@@ -5,9 +5,14 @@
 import { findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
 import { lineEndOf } from "./blocks.ts";
 
+/** Many look-ups come between two edits. */
+let latest: { text: string; root: Node | undefined } | undefined;
+
 export function nodeAt(text: string, path: JSONPath): Node | undefined {
-  const root = parseTree(text, [], { allowTrailingComma: true });
-  return root && findNodeAtLocation(root, path);
+  if (latest?.text !== text) {
+    latest = { text, root: parseTree(text, [], { allowTrailingComma: true }) };
+  }
+  return latest.root && findNodeAtLocation(latest.root, path);
 }
 
 export const endOf = (node: Node): number => node.offset + node.length;

@@ -11,8 +11,8 @@ const settingsSchema = z.object({
   blank: z.string().optional(),
   /** The text of each empty object or list that arm put something into, by its dotted path. */
   hollow: z.record(z.string(), z.string()),
-  /** Top-level keys that the host requires and the file lacked. */
-  keys: z.array(z.string()).optional(),
+  /** Top-level keys that the host requires and the file lacked, and a hash of its hooks then. */
+  lacked: z.object({ keys: z.array(z.string()), hooks: z.string() }).optional(),
   /** Each value that arm added, and its place. */
   added: z.array(z.object({ path: z.array(z.string()), value: z.unknown() })),
 });

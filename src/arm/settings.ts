@@ -4,6 +4,7 @@ import { getNodeValue, type Node } from "jsonc-parser";
 import { parseJsonc } from "../config/jsonc.ts";
 import type { HostSetup } from "../hosts/setup.ts";
 import { badInput } from "../system/errors.ts";
+import { keyOf } from "../system/hash.ts";
 import { EVERYDAY_COMMANDS } from "./allowlist.ts";
 import { lineEndOf } from "./blocks.ts";
 import { append, detach, endOf, nodeAt, splice } from "./json-splice.ts";
@@ -90,6 +91,32 @@ function drop(text: string, entry: Entry, hollow: Record<string, string>): strin
   return text;
 }
 
+function hooksKey(text: string): string {
+  const hooks = nodeAt(text, ["hooks"]);
+  return keyOf(hooks ? valueOf(hooks) : {});
+}
+
+function addRequired(text: string, { required = {} }: HostSetup, receipt: SettingsReceipt): string {
+  const keys = Object.keys(required).filter((key) => !nodeAt(text, [key]));
+  if (keys.length === 0) return text;
+  receipt.lacked = { keys, hooks: hooksKey(text) };
+  const root = nodeAt(text, []) as Node;
+  if (isHollow(text, root)) receipt.hollow[""] = rawOf(text, root);
+  return keys.reduce((now, key) => append(now, nodeAt(now, []) as Node, required[key], key), text);
+}
+
+/** Hooks that the user has added since need those keys too. */
+function dropRequired(text: string, { lacked, hollow }: SettingsReceipt): string {
+  if (lacked?.hooks !== hooksKey(text)) return text;
+  for (const key of lacked.keys) {
+    const node = nodeAt(text, [key]);
+    if (node) text = detach(text, node);
+  }
+  const root = nodeAt(text, []);
+  const was = root && isHollow(text, root) ? hollow[""] : undefined;
+  return root && was ? splice(text, root.offset, endOf(root), was) : text;
+}
+
 const skeletonOf = ({ required }: HostSetup) => `${JSON.stringify(required ?? {}, null, 2)}\n`;
 
 /** The settings with the host's entries, and what it takes to undo that. */
@@ -113,13 +140,7 @@ export function wire(
     const eol = lineEndOf(text);
     text += (/[^\n]$/.test(text) ? eol : "") + skeletonOf(host).replaceAll("\n", eol);
   }
-  for (const [key, value] of Object.entries(host.required ?? {})) {
-    if (nodeAt(text, [key])) continue;
-    const root = nodeAt(text, []) as Node;
-    if (isHollow(text, root)) receipt.hollow[""] = rawOf(text, root);
-    text = append(text, root, value, key);
-    receipt.keys = [...receipt.keys ?? [], key];
-  }
+  text = addRequired(text, host, receipt);
   for (const entry of receipt.added.filter((entry) => !among(wanted, entry))) {
     text = drop(text, entry, receipt.hollow);
   }
@@ -143,17 +164,10 @@ export function unwire(
 ): string | undefined {
   let [bom, text] = splitMark(original);
   if (!receipt && !runsDualring(text)) return original;
-  const { added = entriesOf(host), hollow = {}, created = true, blank, keys = [] } = receipt ?? {};
+  const { added = entriesOf(host), hollow = {}, created = true, blank } = receipt ?? {};
   requireShape(text, file, added);
   for (const entry of added.toReversed()) text = drop(text, entry, hollow);
-  for (const key of nodeAt(text, ["hooks"])?.children?.length ? [] : keys) {
-    const node = nodeAt(text, [key]);
-    if (node) text = detach(text, node);
-  }
-  const root = nodeAt(text, []);
-  if (root && keys.length > 0 && isHollow(text, root)) {
-    text = splice(text, root.offset, endOf(root), hollow[""] ?? rawOf(text, root));
-  }
+  if (receipt) text = dropRequired(text, receipt);
   const bare = (value: string) => value.replace(/\s/g, "");
   if (bare(text) !== bare((blank ?? "") + skeletonOf(host))) return bom + text;
   return blank !== undefined ? bom + blank : created ? undefined : bom + text;

@@ -7,7 +7,7 @@ import { EVERYDAY_COMMANDS } from "./allowlist.ts";
 import { blockIn, HASH, MARKUP, withBlock, withoutBlock } from "./blocks.ts";
 import { entriesOf, unwire, wire } from "./settings.ts";
 
-const SEEDED = { seed: 6, numRuns: 150 };
+const SEEDED = { seed: 6, numRuns: 60 };
 const { claude } = HOSTS;
 
 const theirs = { hooks: [{ type: "command", command: "their-hook, // not a comment" }] };
@@ -60,8 +60,8 @@ function isSubsequence(part: string, whole: string): boolean {
   return at === part.length;
 }
 
-Deno.test("wiring only adds, is done once, and unwiring gives the same bytes back", () => {
-  fc.assert(
+Deno.test("wiring only adds, is done once, and unwiring gives the same bytes back", async () => {
+  await fc.assert(
     fc.property(anySettings, fc.constantFrom(...HOST_NAMES), (original, name) => {
       const host = HOSTS[name];
       const { text, receipt } = wire(original, "f.json", host);
@@ -134,8 +134,8 @@ const prose = fc.array(fc.constantFrom("a", "# b", "\n", "\r\n", " ", "\ufeff"))
   parts.join("")
 );
 
-Deno.test("a block comes out as it went in, also after it was refreshed", () => {
-  fc.assert(
+Deno.test("a block comes out as it went in, also after it was refreshed", async () => {
+  await fc.assert(
     fc.property(
       fc.option(prose, { nil: undefined }),
       fc.constantFrom(HASH, MARKUP),

@@ -9,8 +9,10 @@ export interface HostSetup {
   settings: { shared: string; personal?: string };
   /** Further settings files that can turn hooks off. `~` is the user's home. */
   switches: readonly string[];
-  /** Whether it reads a settings file that has comments. */
-  readsComments: boolean;
+  /** What it is known not to read in a settings file. One of them loses the whole file. */
+  rejects: readonly ("a comment" | "a trailing comma" | "a byte order mark")[];
+  /** In a linked worktree it reads the main checkout's hooks: as well, or only those. */
+  mainCheckout?: "also" | "only";
   /** Top-level keys without which it does not read that file. */
   required?: Readonly<Record<string, unknown>>;
   /** The list to put under each event of the settings' `hooks`. `program` is shell text. */

@@ -6,7 +6,6 @@ import { readText } from "../../system/files.ts";
 import { run } from "../../system/process.ts";
 import { plural } from "../../system/text.ts";
 import { which } from "../../system/which.ts";
-import { wiredFiles } from "../hooks.ts";
 import type { Check } from "../schema.ts";
 import { runsDualring } from "../settings.ts";
 import { fail, ok, warn } from "./check.ts";
@@ -18,14 +17,9 @@ const APPROVE =
 
 /** Codex skips an untrusted hook, or one that changed since it was trusted, without a word. */
 export async function checkTrust(repo: Repo): Promise<Check[]> {
-  const main = repo.git && repo.git.dir !== repo.git.common ? dirname(repo.git.common) : repo.root;
-  if (main !== repo.root && wiredFiles({ ...repo, root: main }, "codex").length === 0) {
-    const detail = "in a linked worktree Codex runs only the main checkout's hooks";
-    return [fail(NAME, detail, `run \`dualring arm --host codex\` in ${main}`)];
-  }
   // Codex keeps its own state in the user's home, which its sandbox does not let it write.
   if (!which("codex") || Deno.env.get("CODEX_SANDBOX_NETWORK_DISABLED")) {
-    const key = `${join(main, codexSetup.settings.shared)}:`;
+    const key = `${join(repo.root, codexSetup.settings.shared)}:`;
     return readText(inHome("~/.codex/config.toml"))?.includes(key)
       ? [warn(NAME, "hooks were trusted once, and `codex` cannot be asked if they are", APPROVE)]
       : [fail(NAME, "Codex has not trusted the hooks, so it skips them", APPROVE)];

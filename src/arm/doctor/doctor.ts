@@ -9,7 +9,7 @@ import { wiredFiles } from "../hooks.ts";
 import { readReceipt } from "../receipt.ts";
 import type { Check } from "../schema.ts";
 import { attempt, fail, ok, warn } from "./check.ts";
-import { checkHost, hasPlugin } from "./hosts.ts";
+import { checkHost, checkoutFor, hasPlugin } from "./hosts.ts";
 import { checkGit, checkNesting, checkPath } from "./install.ts";
 import { checkReviewer, checkSecrets, checkTokens, checkTools, configOf } from "./project.ts";
 
@@ -38,7 +38,8 @@ function checkJournal(repo: Repo): Check[] {
 export async function diagnose(repo: Repo): Promise<Check[]> {
   const armed = readReceipt(repo)?.hosts ?? [];
   const hosts = HOST_NAMES.filter((name) =>
-    armed.includes(name) || wiredFiles(repo, name).length > 0 || hasPlugin(repo, name)
+    armed.includes(name) || hasPlugin(repo, name) ||
+    [repo, checkoutFor(repo, name)].some((place) => wiredFiles(place, name).length > 0)
   );
   const none = fail("hosts", "no host has dualring's hooks here", "dualring arm");
   const steps: [string, () => Check[] | Promise<Check[]>][] = [

@@ -68,3 +68,19 @@ Deno.test("doctor tells a repository that is not armed to arm", async () => {
   using box = await Sandbox.repo();
   assert.match((await box.expect(1, "doctor")).stdout, /no dualring\.jsonc.*\n +fix: dualring arm/);
 });
+
+Deno.test("arm and doctor say when a host would not read the hooks that are there", async () => {
+  using box = await sample({ [LOCAL]: "// mine\n{}\n" });
+  const { stdout } = await box.expect(0, "arm", "--host", "claude");
+  assert.match(stdout, /FAIL +Claude Code: it cannot read .*local\.json, which has a comment/);
+
+  await box.sh(
+    "git rm -qf .claude/*.json; git commit -qm x; dualring arm; git worktree add -q ../w",
+  );
+  const linked = (...args: string[]) => box.call([DUALRING, ...args], { cwd: "../w" });
+  assert.match((await linked("doctor")).stdout, /ok +Claude Code: 9 hooks/);
+  assert.match(
+    (await linked("arm", "--host", "codex")).stdout,
+    /FAIL +Codex: in a linked worktree/,
+  );
+});

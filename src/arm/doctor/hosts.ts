@@ -1,6 +1,7 @@
-import { join } from "pathe";
+import { parse, type ParseError, type ParseOptions } from "jsonc-parser";
+import { dirname, join } from "pathe";
 import { marksOf } from "../../gates/rules/marks.ts";
-import type { Repo } from "../../git/repo.ts";
+import { findRepo, type Repo } from "../../git/repo.ts";
 import type { HostName } from "../../hosts/hook-adapters.ts";
 import { lastFired } from "../../hosts/sessions.ts";
 import { HOSTS, settingsFiles } from "../../hosts/setups.ts";
@@ -25,31 +26,45 @@ export const hasPlugin = (repo: Repo, name: HostName): boolean =>
     /"dualring@[^"]*"\s*(:\s*true|\]\s*enabled\s*=\s*true)/.test(textOf(repo, file) ?? "")
   );
 
-function isPlainJson(text: string): boolean {
-  try {
-    return JSON.parse(text) !== undefined;
-  } catch {
-    return false;
-  }
+function faultsIn(text: string, options: ParseOptions): number {
+  const errors: ParseError[] = [];
+  parse(text.replace(/^\ufeff/, ""), errors, options);
+  return errors.length;
+}
+
+const HAS = {
+  "a comment": (text: string) => faultsIn(text, { disallowComments: true }) > faultsIn(text, {}),
+  "a trailing comma": (text: string) =>
+    faultsIn(text, {}) > faultsIn(text, { allowTrailingComma: true }),
+  "a byte order mark": (text: string) => text.startsWith("\ufeff"),
+};
+
+/** The checkout whose hooks the host runs in this worktree. */
+export function checkoutFor(repo: Repo, name: HostName): Repo {
+  const { mainCheckout } = HOSTS[name];
+  if (!mainCheckout || !repo.git || repo.git.dir === repo.git.common) return repo;
+  const main = findRepo(dirname(repo.git.common));
+  const ownWill = mainCheckout === "also" && wiredFiles(repo, name).length > 0;
+  return ownWill || main.git?.dir !== repo.git.common ? repo : main;
 }
 
 /** Settings that stop the host from running hooks that are in order themselves. */
 export function checkSwitches(repo: Repo, name: HostName): Check[] {
-  const { title, readsComments } = HOSTS[name];
+  const { title, rejects } = HOSTS[name];
   const off = everyFile(name).flatMap((file) =>
     marksOf(file, textOf(repo, file)).off.map((key) =>
       fail(title, `hooks are disabled by ${key} in ${file}`, `remove ${key} from ${file}`)
     )
   );
-  const unread = wiredFiles(repo, name)
-    .filter((file) => !readsComments && !isPlainJson(textOf(repo, file) ?? ""))
-    .map((file) =>
-      fail(
-        title,
-        `it ignores ${file}, which is not plain JSON`,
-        "remove comments and trailing commas",
-      )
-    );
+  const unread = wiredFiles(repo, name).flatMap((file) =>
+    rejects.filter((what) => HAS[what](Deno.readTextFileSync(join(repo.root, file))))
+      .map((what) => fail(title, `it cannot read ${file}, which has ${what}`, "make it plain JSON"))
+  );
+  const { root } = checkoutFor(repo, name);
+  if (root !== repo.root && wiredFiles({ ...repo, root }, name).length === 0) {
+    const fix = `run \`dualring arm --host ${name}\` in ${root}`;
+    off.push(fail(title, "in a linked worktree it runs the main checkout's hooks", fix));
+  }
   return [...off, ...unread];
 }
 
@@ -91,8 +106,10 @@ export async function checkHost(repo: Repo, name: HostName): Promise<Check[]> {
   const { title } = HOSTS[name];
   const steps = [
     () => checkSwitches(repo, name),
-    () => checkHooks(repo, name),
-    ...name === "codex" ? [() => checkTrust(repo), () => checkLoginShell(repo)] : [],
+    () => checkHooks(checkoutFor(repo, name), name),
+    ...name === "codex"
+      ? [() => checkTrust(checkoutFor(repo, name)), () => checkLoginShell(repo)]
+      : [],
     () => [checkFired(repo, name)],
   ];
   return (await Promise.all(steps.map((step) => attempt(title, step)))).flat();

@@ -27,7 +27,8 @@ export const codexSetup: HostSetup = {
   traces: [".codex"],
   settings: { shared: ".codex/hooks.json" },
   switches: [".codex/config.toml", "~/.codex/config.toml"],
-  readsComments: false,
+  rejects: ["a comment", "a trailing comma", "a byte order mark"],
+  mainCheckout: "only",
   hooks: (program = "dualring") => nestedHooks(program, "codex", WIRES),
   // No allowlist: every everyday command works inside its sandbox, and a rule would let one out.
   skills: ".agents/skills",

@@ -18,7 +18,7 @@ export const cursorSetup: HostSetup = {
   traces: [".cursor", ".cursorrules"],
   settings: { shared: ".cursor/hooks.json" },
   switches: [],
-  readsComments: true,
+  rejects: [],
   required: { version: 1 },
 
   // The agent never hears an answer to afterFileEdit or postToolUseFailure, so neither is used.

@@ -30,7 +30,7 @@ export const geminiSetup: HostSetup = {
   traces: [".gemini", "GEMINI.md"],
   settings: { shared: SETTINGS },
   switches: ["~/.gemini/settings.json"],
-  readsComments: true,
+  rejects: ["a trailing comma", "a byte order mark"],
   hooks: (program = "dualring") => nestedHooks(program, "gemini", WIRES, MILLISECONDS),
   // No allowlist: one command under `tools.allowed` makes it deny every other, in any mode.
   skills: ".agents/skills",
