@@ -23,22 +23,46 @@ const reported = z.object({
   suggestion: text.catch(""),
 });
 
+const criterion = z.object({
+  status: z.enum(["satisfied", "partially-satisfied", "missing"]),
+  evidence: text.describe("file:line, and what is or is not there."),
+});
+
+const ruling = z.object({
+  ruling: z.enum(["upheld", "dismissed"])
+    .describe("`upheld`: a real problem, still present. `dismissed`: fixed, or no problem."),
+  why: text,
+});
+
+/** Entries come as a list, or keyed by their ids as {@linkcode primaryForm} asks. */
+const asList = (given: unknown) =>
+  given && typeof given === "object" && !Array.isArray(given)
+    ? Object.entries(given).map(([id, entry]) => ({ ...entry, id }))
+    : given ?? [];
+
+const id = z.string();
+
 export const primaryAnswerSchema = z.object({
-  criteria: z.array(z.object({
-    id: z.string(),
-    status: z.enum(["satisfied", "partially-satisfied", "missing"]),
-    evidence: text.describe("file:line, and what is or is not there."),
-  })).default([]),
-  rulings: z.array(z.object({
-    id: z.string(),
-    ruling: z.enum(["upheld", "dismissed"])
-      .describe("`upheld`: a real problem, still present. `dismissed`: fixed, or no problem."),
-    why: text,
-  })).default([]),
+  criteria: z.preprocess(asList, z.array(criterion.extend({ id }))).default([]),
+  rulings: z.preprocess(asList, z.array(ruling.extend({ id }))).default([]),
   findings: z.array(reported),
   summary: text,
   verdict: z.enum(REVIEWER_VERDICTS),
 }).describe("What the primary reviewer answers.");
+
+/**
+ * The answer with a required key for each id. Whatever fits it is whole, so the host has a skipped
+ * one made good in the same conversation, at no cost of a second review.
+ */
+export function primaryForm(criteria: readonly string[], rulings: readonly string[]): z.ZodType {
+  const keyed = (ids: readonly string[], entry: z.ZodType) =>
+    z.object(Object.fromEntries(ids.map((id) => [id, entry])));
+  return z.object({
+    ...criteria.length > 0 && { criteria: keyed(criteria, criterion) },
+    ...rulings.length > 0 && { rulings: keyed(rulings, ruling) },
+    ...primaryAnswerSchema.omit({ criteria: true, rulings: true }).shape,
+  });
+}
 
 export const challengeAnswerSchema = z.object({
   findings: z.array(reported),

@@ -3,11 +3,11 @@ import type { ReviewConfig } from "../config/sections/review.ts";
 import { type Change, changesBetween, touchedPaths } from "../git/diff.ts";
 import { rawGit, storeFolder } from "../git/git.ts";
 import { overlayTree } from "../git/objects.ts";
-import { isSecretsFile } from "../git/outside.ts";
 import type { Repo } from "../git/repo.ts";
 import { couldNotRun } from "../system/errors.ts";
 import { pathMatcher } from "../system/globs.ts";
 import { oneLine, someOf } from "../system/text.ts";
+import { isWithheld } from "./secrets.ts";
 
 /** The difference between two trees as reviewers get it. */
 export interface ShownChange {
@@ -17,6 +17,9 @@ export interface ShownChange {
   /** What changed but is not shown, and why. */
   coverage: string[];
 }
+
+const sectionsOf = (patch: string) => patch.split(/^(?=diff --git )/m);
+const pathOf = (section: string) => oneLine(/ "?b\/(.*)/.exec(section)?.[1] ?? "");
 
 /** git runs away from the worktree, whose `.gitattributes` could pass source off as binary. */
 function plainDiff(repo: Repo, from: string, to: string): Promise<string> {
@@ -32,7 +35,7 @@ export async function visibleDiff(repo: Repo, from: string, to: string, omit: re
   const files = await changesBetween(repo, from, to);
   const isGenerated = pathMatcher(omit);
   const { secret = [], generated = [] } = Object.groupBy(files, ({ path, oldPath }) => {
-    if (isSecretsFile(path) || isSecretsFile(oldPath)) return "secret";
+    if (isWithheld(path) || isWithheld(oldPath)) return "secret";
     return isGenerated(path) && isGenerated(oldPath) ? "generated" : "shown";
   });
   const shown = await overlayTree(repo, to, from, touchedPaths([...secret, ...generated]));
@@ -41,6 +44,8 @@ export async function visibleDiff(repo: Repo, from: string, to: string, omit: re
     .map((pair) =>
       pair.replace(/ and \/dev\/null$|^.* and (?="?b\/)/, "").replace(/^"?[ab]\//, "")
     );
+  const submodules = sectionsOf(patch)
+    .filter((section) => /^(new file mode|index \S+) 160000$/m.test(section)).map(pathOf);
   const note = (kind: string, paths: string[]) =>
     paths.length > 0
       ? [`Changed, but not shown to the reviewer (${kind}): ${someOf(paths, 20)}`]
@@ -49,11 +54,10 @@ export async function visibleDiff(repo: Repo, from: string, to: string, omit: re
     ...note("secrets", touchedPaths(secret)),
     ...note("review.omit", touchedPaths(generated)),
     ...note("binary", binary),
+    ...note("inside a submodule", submodules),
   ];
   return { files, patch: patch && `${patch}\n`, coverage };
 }
-
-const sectionsOf = (patch: string) => patch.split(/^(?=diff --git )/m);
 
 /** Joins pieces in order into runs of at most `size`. A longer piece stands alone. */
 function pack(pieces: readonly string[], size: number): string[] {
@@ -92,7 +96,7 @@ export async function showChange(
     return { ...rest, parts };
   }
   const largest = sectionsOf(patch).sort((a, b) => b.length - a.length).slice(0, 3)
-    .map((section) => `${oneLine(/ "?b\/(.*)/.exec(section)?.[1] ?? "")} (${section.length})`);
+    .map((section) => `${pathOf(section)} (${section.length})`);
   throw couldNotRun(
     `The diff has ${patch.length} characters and does not split into ${most} parts of ` +
       `${partSize}, so nothing was reviewed. Largest: ${largest.join(", ")}`,

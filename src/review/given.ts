@@ -3,18 +3,18 @@ import * as z from "zod";
 import { parseWith } from "../config/jsonc.ts";
 import { toFindings } from "../findings/finding.ts";
 import type { Finding } from "../findings/schema.ts";
-import { isSecretsFile } from "../git/outside.ts";
 import { inRepo, realPath, type Repo } from "../git/repo.ts";
 import { badInput } from "../system/errors.ts";
 import { readText, stat } from "../system/files.ts";
 import type { Excerpt } from "./guidance.ts";
+import { isWithheld } from "./secrets.ts";
 
 const MAX_FILE_BYTES = 500_000;
 
 /** A text file that the user names for a reviewer to see. */
 export function readGiven(repo: Repo, given: string): Excerpt {
   const real = realPath(resolve(given));
-  if (isSecretsFile(given) || isSecretsFile(real)) {
+  if (isWithheld(given) || isWithheld(real)) {
     throw badInput(`${given} is a secrets file, which no reviewer is shown`, "name another file");
   }
   const info = stat(real);

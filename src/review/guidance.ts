@@ -1,9 +1,9 @@
 import type { ReviewConfig } from "../config/sections/review.ts";
 import { listTree, readFromTree } from "../git/objects.ts";
-import { isSecretsFile } from "../git/outside.ts";
 import type { Repo } from "../git/repo.ts";
 import { pathMatcher } from "../system/globs.ts";
 import { someOf } from "../system/text.ts";
+import { isWithheld } from "./secrets.ts";
 
 export interface Excerpt {
   path: string;
@@ -36,7 +36,7 @@ export async function guidanceAt(
   config: ReviewConfig,
 ): Promise<Guidance> {
   const paths = (await listTree(repo, base))
-    .filter(({ mode, path }) => mode.startsWith("100") && !isSecretsFile(path))
+    .filter(({ mode, path }) => mode.startsWith("100") && !isWithheld(path))
     .map(({ path }) => path);
   const skipped: string[] = [];
   const read = async (wanted: (path: string) => boolean, excerpt = (text: string) => text) => {

@@ -25,7 +25,11 @@ export interface Judgement {
 const GRAVITY = [...REVIEWER_VERDICTS, "adversarial-stalemate"] as const;
 const LONGEST_TEXT = 4000;
 
-const bare = (id: string) => id.replace(/[^a-z0-9]/gi, "").toLowerCase();
+const NO_REASON = "The reviewer gave no reason. Check the change against what was asked, or have " +
+  "a person run `dualring resume` for a new review.";
+
+/** An id however it is punctuated, except that AC-1.1 is not AC-11. */
+const bare = (id: string) => id.toLowerCase().match(/[a-z]+|\d+/g)?.join(" ");
 const about = <T extends { id: string }>(id: string, entries: readonly T[]): T[] =>
   entries.filter((entry) => bare(entry.id) === bare(id));
 
@@ -83,7 +87,8 @@ export function judge(answer: PrimaryAnswer, { toRule }: Duties): Judgement {
   ]);
   const blocked = findings.some(isBlocker);
   const overruled = blocked && answer.verdict === "pass";
-  const notes = clip(answer.summary, LONGEST_TEXT);
+  const unexplained = answer.verdict !== "pass" && findings.length === 0;
+  const notes = clip(answer.summary.trim(), LONGEST_TEXT) || (unexplained ? NO_REASON : "");
   return {
     verdict: overruled ? "rewrite" : answer.verdict,
     findings,

@@ -65,3 +65,9 @@ Deno.test("a finding keeps a known id, and cannot make one up", () => {
   assert.equal(identify(reported(`[${toRule[1].id}]`, 1), toRule)[0].id, toRule[1].id);
   assert.equal(identify(reported("F1", 1), toRule)[0].id, identify(reported("", 9), toRule)[0].id);
 });
+
+Deno.test("a word on one criterion does not cover another with the same digits", () => {
+  const criteria = { "ac 1.1": { status: "satisfied" } };
+  const answer = primaryAnswerSchema.parse({ verdict: "pass", findings: [], criteria });
+  assert.match(omissions(answer, { criteria: ["AC-1.1", "AC-11"], toRule: [] }), /on AC-11$/);
+});

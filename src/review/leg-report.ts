@@ -70,10 +70,16 @@ function remedy({ seat, run: { ending } }: Leg): string {
   if (key) {
     return seat.role === "primary"
       ? `split the task, or have a person raise review.limits.${key} in dualring.jsonc`
-      : `raise ${variable}`;
+      : `raise ${variable}, or the flag that you gave in its place`;
   }
   if (ending === "login") {
-    return seat.route ? `check the token of ${seat.name}` : `have a person log in to ${seat.host}`;
+    return seat.route
+      ? `check the token of ${seat.name}`
+      : `have a person log in to ${seat.host}; a login in the project's settings is not used`;
+  }
+  if (ending === "api-error") {
+    const model = seat.role === "primary" ? "review.model in dualring.jsonc" : "its profile";
+    return `run it again; if that fails too, check the URL and the model of ${seat.name} (${model})`;
   }
   if (ending === "not-started") {
     return `install ${seat.host}${seat.role === "primary" ? ", or use --via" : ""}`;

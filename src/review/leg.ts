@@ -20,6 +20,8 @@ export interface Ask<T> {
   round: number;
   prompt: string;
   schema: z.ZodType<T>;
+  /** What the reviewer is asked to fill, where that is narrower than what is read. */
+  form?: z.ZodType;
   /** What an otherwise valid answer leaves out. */
   lacks?(answer: T): string | undefined;
 }
@@ -88,11 +90,8 @@ async function attempts<T>(session: Session, seat: Seat, ask: Ask<T>) {
     beat: (pulse: Pulse) => session.progress.emit(heartbeatOf(seat, pulse)),
   };
   const request = { host, model, route, limits, heartbeat, cwd: session.cwd };
-  const first = await session.runner({
-    ...request,
-    prompt: ask.prompt,
-    schema: wireSchema(ask.schema),
-  });
+  const form = ask.form ?? ask.schema;
+  const first = await session.runner({ ...request, prompt: ask.prompt, schema: wireSchema(form) });
   const reading = readRun(first, ask);
   if ("answer" in reading || !["answered", "schema-refused"].includes(first.ending)) {
     return { run: first, reading, retried: false };
@@ -100,12 +99,16 @@ async function attempts<T>(session: Session, seat: Seat, ask: Ask<T>) {
   const reminder = reading.cause === "incomplete"
     ? `An earlier try failed: ${reading.detail}. `
     : "";
-  const prompt = `${ask.prompt}\n\n${reminder}${answerInText(ask.schema)}\n`;
+  const prompt = `${ask.prompt}\n\n${reminder}${answerInText(form)}\n`;
   const run = await session.runner({ ...request, prompt });
   for (const sum of ["seconds", "bytes", "turns", "tokens", "cost"] as const) {
     run[sum] += first[sum];
   }
-  return { run, reading: readRun(run, ask), retried: true };
+  const again = readRun(run, ask);
+  if ("cause" in again && again.detail !== reading.detail) {
+    again.detail = `${oneLine(reading.detail, 160)}; asked again: ${again.detail}`;
+  }
+  return { run, reading: again, retried: true };
 }
 
 /** Asks one reviewer. If no usable answer comes in the schema, it asks once more without it. */

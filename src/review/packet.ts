@@ -3,10 +3,10 @@ import { readBlueprint } from "../anchors/blueprint.ts";
 import type { ReviewConfig } from "../config/sections/review.ts";
 import type { Finding } from "../findings/schema.ts";
 import { findObject, readFromTree } from "../git/objects.ts";
-import { isSecretsFile } from "../git/outside.ts";
 import type { Repo } from "../git/repo.ts";
 import { showChange, type ShownChange, visibleDiff } from "./change.ts";
 import { type Excerpt, type Guidance, guidanceAt } from "./guidance.ts";
+import { isWithheld } from "./secrets.ts";
 
 /** What the caller knows about the change. */
 export interface Brief {
@@ -41,7 +41,7 @@ export interface Packet extends Brief {
 /** A blueprint names its design from the root, or from its own folder. */
 async function designOf(repo: Repo, tree: string, blueprint: string, ref: string) {
   for (const path of [normalize(ref), join(dirname(blueprint), ref)]) {
-    const text = isSecretsFile(path) ? undefined : await readFromTree(repo, tree, path);
+    const text = isWithheld(path) ? undefined : await readFromTree(repo, tree, path);
     if (text !== undefined) return { path, text };
   }
 }

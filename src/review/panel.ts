@@ -1,5 +1,5 @@
 import type { Finding } from "../findings/schema.ts";
-import { challengeAnswerSchema, primaryAnswerSchema } from "./answers.ts";
+import { challengeAnswerSchema, primaryAnswerSchema, primaryForm } from "./answers.ts";
 import {
   combine,
   type Duties,
@@ -36,6 +36,7 @@ export const askPrimary = (
     round,
     prompt,
     schema: primaryAnswerSchema,
+    form: primaryForm(duties.criteria, duties.toRule.map(({ id }) => id)),
     lacks: (answer) => omissions(answer, duties),
   });
 

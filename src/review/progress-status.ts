@@ -79,6 +79,9 @@ export function progressStatus(file: string, now: number = Date.now()): Progress
     }
   }
   if (abandoned && status.state === "running") status.state = "aborted";
+  for (const leg of Object.values(status.legs)) {
+    if (status.state === "aborted" && leg.outcome === "running") leg.outcome = "stopped";
+  }
   return status;
 }
 

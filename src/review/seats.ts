@@ -101,6 +101,7 @@ function routeOf(root: string, { name, route }: Profile): Route | undefined {
       ? `${token.name} in ${token.from} holds a space or a character that no token has`
       : `The profile ${name} needs its token in ${route.tokenVariable}`,
     `export ${route.tokenVariable}, or set it in .env.dualring`,
+    "or name another profile; `codex` and `claude` use your own login",
   );
 }
 

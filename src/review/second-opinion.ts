@@ -2,10 +2,10 @@ import * as z from "zod";
 import { loadConfig } from "../config/load.ts";
 import { isBlocker } from "../findings/finding.ts";
 import { findingSchema } from "../findings/schema.ts";
-import { situate } from "../loop/situation.ts";
+import { situate, type Situation } from "../loop/situation.ts";
 import { current } from "../loop/task.ts";
 import { workingTree } from "../git/tree.ts";
-import { badInput } from "../system/errors.ts";
+import { badInput, refused } from "../system/errors.ts";
 import { briefOf, recordOpinions, taskHistory } from "./books.ts";
 import { readGiven, readPrior } from "./given.ts";
 import { mergeFindings } from "./judge.ts";
@@ -51,6 +51,9 @@ export interface SecondOpinionOptions extends LegOptions {
   goal: string | undefined;
   prior: string | undefined;
   round: number;
+  taskId: string | undefined;
+  /** The legs join the open task's record, even on a range. */
+  embedded: boolean;
   security: boolean;
 }
 
@@ -84,12 +87,23 @@ const unasked = (seats: readonly Seat[]): Challenge => ({
   findings: [],
 });
 
+const joinsTask = ({ diff, embedded }: SecondOpinionOptions) => diff === undefined || embedded;
+
+function taskFor({ task, parked }: Situation, options: SecondOpinionOptions) {
+  const open = joinsTask(options) && !parked ? task : undefined;
+  if (options.embedded && !open) throw refused("No task is open", "leave out --embedded");
+  if (open && options.taskId !== undefined && options.taskId !== open.id) {
+    throw badInput(`The open task is ${open.id}, not ${options.taskId}`, "leave out --task-id");
+  }
+  return open;
+}
+
 async function ask(around: Surroundings, options: SecondOpinionOptions): Promise<SecondOpinion> {
   const { repo } = around;
   const situation = await situate(repo);
   const { now } = situation;
-  const task = options.diff === undefined && !situation.parked ? situation.task : undefined;
-  const known = task
+  const task = taskFor(situation, options);
+  const known = task && options.diff === undefined
     ? await briefOf(repo, task, now.tree, taskHistory(repo))
     : await treesOf(repo, options.diff ?? "HEAD", now);
   const { base, tree } = known;
@@ -111,7 +125,8 @@ async function ask(around: Surroundings, options: SecondOpinionOptions): Promise
   }
   const packet = await buildPacket(repo, brief, config);
 
-  const start = { artifact: task?.id ?? options.diff ?? "HEAD", tier: "code", cap: 1 };
+  const artifact = task?.id ?? options.taskId ?? options.diff ?? "HEAD";
+  const start = { artifact, tier: "code", cap: 1 };
   const { heard, progress } = options.dryRun
     ? { heard: unasked(seats), progress: null }
     : await withSession(around, { start, tree, extras: partFiles(packet) }, async (session) => {
@@ -135,4 +150,4 @@ async function ask(around: Surroundings, options: SecondOpinionOptions): Promise
 
 /** Different-family legs on the open task, whose record they join, or on a range by itself. */
 export const secondOpinion = (around: Surroundings, options: SecondOpinionOptions) =>
-  options.diff === undefined ? inTurn(around, () => ask(around, options)) : ask(around, options);
+  joinsTask(options) ? inTurn(around, () => ask(around, options)) : ask(around, options);

@@ -92,6 +92,8 @@ async function standing(situation: Situation, task: Task, brief: Brief, depth: D
   return { ...settled, tree, source, reused: true, coverage: [], legs: [] } satisfies Reviewed;
 }
 
+const NO_INTENT = "The task has no --goal and no --blueprint, so the reviewer had to guess its aim";
+
 interface Panel {
   host: AgentHost;
   challengers: Seat[];
@@ -134,7 +136,12 @@ function spawned(
     if (verdict !== "adversarial-stalemate") {
       progress.outcome = verdict === "pass" ? "converged" : "findings";
     } else if (progress.outcome !== "cap-hit") progress.outcome = verdict;
-    const coverage = [...packet.coverage, ...seatNotes(challengers), ...legNotes(legs)];
+    const coverage = [
+      ...task.goal || task.blueprint ? [] : [NO_INTENT],
+      ...packet.coverage,
+      ...seatNotes(challengers),
+      ...legNotes(legs),
+    ];
     const how = { reused: false, legs, debate: debated, progress: progress.file };
     return { ...settled, tree, source, coverage, ...how };
   });

@@ -1,12 +1,12 @@
 import { join } from "pathe";
 import { asFields, rawGit } from "../git/git.ts";
 import { listTree, withScratchIndex } from "../git/objects.ts";
-import { isSecretsFile } from "../git/outside.ts";
 import type { Repo } from "../git/repo.ts";
 import { couldNotRun } from "../system/errors.ts";
 import { writeAtomic } from "../system/files.ts";
 import { withTempFolder } from "../system/temp.ts";
 import { lines, someOf } from "../system/text.ts";
+import { isWithheld } from "./secrets.ts";
 
 /** What a host loads by itself as settings, skills or instructions. */
 const STEERS_A_HOST =
@@ -14,7 +14,7 @@ const STEERS_A_HOST =
 
 async function checkOut(repo: Repo, tree: string, folder: string): Promise<void> {
   const paths = (await listTree(repo, tree)).map(({ path }) => path)
-    .filter((path) => !isSecretsFile(path) && !STEERS_A_HOST.test(path));
+    .filter((path) => !isWithheld(path) && !STEERS_A_HOST.test(path));
   const { code, stderr } = await withScratchIndex(repo, tree, (env) =>
     // A symlink comes out as a file that names its target, so none leads out of the copy.
     rawGit(repo).attempt(

@@ -1,7 +1,7 @@
 import { join } from "pathe";
 import { listDirectory, readText, remove, writeAtomic } from "../system/files.ts";
 import { shellWord } from "../system/text.ts";
-import type { Script } from "./models/script.ts";
+import type { Body, Script } from "./models/script.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 /** The first line of each kind of prompt, for `byPrompt`. */
@@ -44,10 +44,22 @@ export function answerTo(prompt: string, answer: Answer = {}): Answer {
   return completed({ ticket, ...answer }, list);
 }
 
-/** For a `ScriptedModel` behind a real host. */
-export const reviews = (answer: Answer = {}): Script => ({ prompt }) => ({
-  answer: answerTo(prompt, answer),
-});
+/** For a `ScriptedModel` behind a real host, whose schema wants entries keyed by their ids. */
+export const reviews = (answer: Answer = {}): Script => ({ prompt }) => {
+  const { criteria, rulings, ...rest } = answerTo(prompt, answer);
+  const keyed = (list: unknown) =>
+    Object.fromEntries((list as { id: string }[]).map(({ id, ...entry }) => [id, entry]));
+  return { answer: { ...rest, criteria: keyed(criteria), rulings: keyed(rulings) } };
+};
+
+/** The least that fits a JSON schema: what a model gives that reads nothing else. */
+export function plainest(schema: Body): unknown {
+  if (schema.enum) return schema.enum[0];
+  if (schema.type === "array") return Array(schema.minItems ?? 0).fill(plainest(schema.items));
+  if (schema.type !== "object") return schema.type === "string" ? "ok" : 1;
+  const required: string[] = schema.required ?? [];
+  return Object.fromEntries(required.map((key) => [key, plainest(schema.properties[key])]));
+}
 
 /** One run of the stand-in. */
 export interface Take {

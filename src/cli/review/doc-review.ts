@@ -13,13 +13,13 @@ import {
   docCommand,
   recordFile,
   requireRun,
+  versionOf,
   withDocument,
 } from "../../review/documents/store.ts";
 import { readGiven } from "../../review/given.ts";
 import { AGENT_HOSTS } from "../../system/agent.ts";
 import { badInput, EXIT } from "../../system/errors.ts";
 import { readText, writeAtomic } from "../../system/files.ts";
-import { digest } from "../../system/hash.ts";
 import { oneLine, plural, someOf } from "../../system/text.ts";
 import { command, group } from "../command.ts";
 import { LEG_OPTIONS, legOptions, notes, surroundings } from "./common.ts";
@@ -51,7 +51,7 @@ function shown(repo: Repo, record: DocumentRecord) {
   const next = nextStep(repo, record);
   const text = [
     `${oneLine(artifact)}: ${state} after ${plural(rounds.length, "round")} of ${cap}` +
-    (record.stale ? ", and changed since" : ""),
+    (record.stale ? ", and it or an authority has changed since" : ""),
     ...findings,
     ...notes(record.coverage),
     `Next: ${next}`,
@@ -80,7 +80,7 @@ const run = command({
   async run([file], options) {
     const path = file ?? options.artifact;
     if (!path) throw badInput("doc-review needs a document", "dualring doc-review docs/plan.md");
-    const around = surroundings(options["progress-file"]);
+    const around = surroundings(options);
     const { authority: authorities, claim: claims, tier, cap, via, restart } = options;
     const record = await reviewDocument(around, readGiven(around.repo, path), {
       ...legOptions(options),
@@ -119,8 +119,9 @@ const recordVerb = command({
   operands: ["<file>"],
   run([file]) {
     const repo = findRepo();
-    const { path, text } = readGiven(repo, file);
-    const record = recordOf(requireRun(repo, path), digest(text));
+    const document = readGiven(repo, file);
+    const rounds = requireRun(repo, document.path);
+    const record = recordOf(rounds, versionOf(repo, rounds, document));
     return { ...shown(repo, record), exit: exitOf(record) };
   },
 });

@@ -99,3 +99,15 @@ Deno.test("progress append is strict, and progress status reads past a torn line
     ["running", 2, 7, 3, 1],
   );
 });
+
+Deno.test("a new or changed authority, or a new claim, reopens a converged document", async () => {
+  using box = await withPlan();
+  const reviewer = new StandIn(box, CLEAN);
+  await box.expect(0, "doc-review", "plan.md", "--tier", "short");
+  reviewer.answers({ core_claims_covered: [1, 2] });
+  await box.expect(0, "doc-review", "plan.md", "--authority", "spec.md");
+  assert.match(reviewer.calls[0].prompt, /The spec/);
+  await box.expect(0, "doc-review", "plan.md", "--claim", "It is safe");
+  box.write({ "spec.md": "Another spec.\n" });
+  assert.match((await box.expect(1, "doc-review", "record", "plan.md")).stdout, /changed since/);
+});

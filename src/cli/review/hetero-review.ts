@@ -41,7 +41,12 @@ export default command({
     "Exit status: 0 no blocker, 1 a blocker, 3 no usable answer.",
   example: "dualring hetero-review --profile deepseek,codex --diff main...HEAD",
   options: {
-    "diff": { value: "RANGE", help: "A..B, A...B, or A for all since A; leaves any task alone" },
+    "diff": {
+      value: "RANGE|FILE",
+      help: "A..B, A...B, A for all since A, or a patch; leaves any task alone",
+    },
+    "embedded": { help: "put the result on the open task's record, also with --diff" },
+    "task-id": { value: "ID", help: "the task that must be open; with none, the run's name" },
     "blueprint": { value: "FILE", help: "what the change was meant to do" },
     "goal": { value: "TEXT", help: "the same in a sentence" },
     "prior-findings": { value: "JSON|@FILE", help: "what has been found already" },
@@ -50,10 +55,11 @@ export default command({
     ...LEG_OPTIONS,
   },
   async run(_, options) {
-    const { diff, blueprint, goal, security } = options;
-    const opinion = await secondOpinion(surroundings(options["progress-file"]), {
+    const { diff, blueprint, goal, security, embedded } = options;
+    const opinion = await secondOpinion(surroundings(options), {
       ...legOptions(options),
-      ...{ diff, blueprint, goal, security },
+      ...{ diff, blueprint, goal, security, embedded },
+      taskId: options["task-id"],
       prior: options["prior-findings"],
       round: options["round-index"] ?? 1,
     });

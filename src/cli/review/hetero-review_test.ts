@@ -139,8 +139,36 @@ Deno.test("Ctrl-C ends the reviewer's whole process tree and leaves nothing behi
   const watching = box.expect(0, "progress", "status", "--watch", "0.05");
   child.kill("SIGINT");
   assert.equal((await child.output()).code, 130);
-  assert.match((await watching).stdout, /aborted/);
+  assert.match((await watching).stdout, /aborted[^]*other: stopped/);
   const state = await box.call(["ps", "-o", "stat=", "-p", box.read(pidFile).trim()]);
   assert.match(state.stdout.trim(), /^(Z.*)?$/);
   assert.deepEqual([...Deno.readDirSync(box.env.TMPDIR)], []);
+});
+
+Deno.test("--diff takes a patch, applied or not, and joins the task only with --embedded", async () => {
+  using box = await routed();
+  const reviewer = new StandIn(box);
+  const patch = `${box.folder}/change.diff`;
+  await box.sh(`git diff > '${patch}'`);
+  const ask = (code: number, ...flags: string[]) =>
+    box.expect(code, "hetero-review", "--profile", "other", "--diff", patch, "--json", ...flags);
+  assert.equal((await ask(0, "--embedded", "--task-id", "t")).json.task, "t");
+  await ask(2, "--embedded", "--task-id", "u");
+  box.write({ "a.txt": "one\n" });
+  assert.equal((await ask(0)).json.task, null);
+  for (const { prompt } of reviewer.calls) assert.match(prompt, /^-one\n\+two$/m);
+  box.write({ "a.txt": "three\n" });
+  assert.match((await ask(2)).stderr, /not a patch/);
+});
+
+Deno.test("--project-dir names the project, and a moved submodule is noted as unseen", async () => {
+  using box = await Sandbox.repo({ "a.txt": "one\n" });
+  new StandIn(box);
+  await box.sh(
+    'git update-index --add --cacheinfo "160000,$(git rev-parse HEAD),lib" && git commit -qm lib',
+  );
+  const flags = ["--profile", "claude", "--diff", "HEAD~1..HEAD", "--project-dir", box.root];
+  const { code, stdout } = await box.call([DUALRING, "hetero-review", ...flags], { cwd: box.home });
+  assert.equal(code, 0);
+  assert.match(stdout, /inside a submodule\): lib/);
 });

@@ -15,8 +15,8 @@ const LOCKFILES = [
 ];
 
 const limits = z.strictObject({
-  seconds: count.default(600),
-  turns: count.default(60),
+  seconds: count.default(600).describe("Wall-clock time."),
+  turns: count.default(60).describe("Replies of the model; under Codex, messages and tool calls."),
   bytes: count.default(64 * 2 ** 20).describe("Of the reviewer's output stream."),
   budgetUsd: z.number().min(0).default(12).describe("As the host prices it."),
 }).describe("For one run of one reviewer. 0 switches a limit off.");

@@ -4,6 +4,8 @@ import { claudeStream } from "./stream.ts";
 
 const SETTINGS = {
   disableAllHooks: true,
+  // A user's `allow: ["Read"]` would otherwise open the real checkout and the home folder.
+  permissions: { blockReadsOutsideWorkingDirectories: true },
   env: {
     // Left alone, the host retries a bad login or a spent quota for three minutes.
     CLAUDE_CODE_MAX_RETRIES: "2",
@@ -45,7 +47,8 @@ export function claudeLaunch(
       ...option("max-budget-usd", limits.budgetUsd),
       ...option("json-schema", schema && JSON.stringify(schema)),
     ],
-    env: route ? routed(route, scratch) : {},
+    // The host leaves a folder for each run wherever it keeps its temporary files.
+    env: { ...route && routed(route, scratch), CLAUDE_CODE_TMPDIR: scratch },
     reader: claudeStream(),
   };
 }

@@ -24,6 +24,7 @@ const FEATURES_OFF = [
 
 const CONFIG = {
   "approval_policy": "never",
+  "notify": [],
   "web_search": "disabled",
   "project_doc_max_bytes": 0,
   "check_for_update_on_startup": false,

@@ -30,7 +30,7 @@ export const recordSchema = z.object({
   })),
   substantive_converged: z.boolean(),
   stalemate: z.boolean(),
-  stale: z.boolean().describe("The document has changed since its last round."),
+  stale: z.boolean().describe("The document or an authority has changed since the last round."),
   open_blockers: z.array(z.string()),
   unanswered: z.array(z.string()).describe("Findings of the last round with no disposition."),
   coverage: z.array(z.string()),
@@ -40,7 +40,7 @@ export const recordSchema = z.object({
 
 export type DocumentRecord = z.infer<typeof recordSchema>;
 
-/** `sha256` is the document's as it is now, where that is known. */
+/** `sha256` is that of the document and its authorities now, where that is known. */
 export function recordOf(run: DocumentRun, sha256?: string): DocumentRecord {
   const game = gameOf(run);
   const { newBlockers, open, unanswered, ending } = standingOf(game.rounds, game.rules);

@@ -1,8 +1,8 @@
 import { resolve } from "pathe";
 import { loadConfig } from "../../config/load.ts";
+import type { Repo } from "../../git/repo.ts";
 import { workingTree } from "../../git/tree.ts";
 import { badInput, couldNotRun } from "../../system/errors.ts";
-import { digest } from "../../system/hash.ts";
 import { readGiven } from "../given.ts";
 import type { Excerpt } from "../guidance.ts";
 import { seatNotes } from "../leg-report.ts";
@@ -12,7 +12,14 @@ import { type Surroundings, withSession } from "../sitting.ts";
 import { type DocumentRecord, recordOf } from "./record.ts";
 import { playRound } from "./round.ts";
 import { type DocumentRun, gameOf } from "./run.ts";
-import { documentJournal, readRun, saveRun, withDocument } from "./store.ts";
+import {
+  authoritiesOf,
+  documentJournal,
+  readRun,
+  saveRun,
+  versionOf,
+  withDocument,
+} from "./store.ts";
 
 export interface DocumentOptions extends LegOptions {
   authorities: readonly string[];
@@ -23,33 +30,40 @@ export interface DocumentOptions extends LegOptions {
   restart: boolean;
 }
 
-/** The run to go on with. A document that converged in its last round and changed begins anew. */
-function runFor(earlier: DocumentRun | undefined, document: Excerpt, options: DocumentOptions) {
-  const spent = earlier && recordOf(earlier).substantive_converged &&
-    recordOf(earlier, digest(document.text)).stale &&
-    earlier.rounds.length >= recordOf(earlier).cap;
-  const run: DocumentRun = earlier
-    ? { ...earlier, ...spent && { rounds: [] } }
-    : { format: 1, artifact: document.path, size_tier: "long", core_claims: [], rounds: [] };
+/** One round for a finding, and two quiet ones after it. */
+const ROUNDS_TO_MEND = 3;
+
+/** The run to go on with. One that had converged begins anew if too few rounds are left for it. */
+function runFor(repo: Repo, document: Excerpt, options: DocumentOptions): DocumentRun {
+  const earlier = options.restart ? undefined : readRun(repo, document.path);
   const claims = options.claims.map((claim) => claim.trim()).filter(Boolean);
-  run.core_claims = [...new Set([...run.core_claims, ...claims])];
-  run.size_tier = options.tier ?? run.size_tier;
-  run.cap = options.cap ?? run.cap;
-  if (gameOf(run).rules.cap >= 2) return run;
-  throw badInput("A document converges after two quiet rounds", "give --cap 2 or more");
+  const authorities = options.authorities.map((path) => readGiven(repo, path).path);
+  const run: DocumentRun = {
+    format: 1,
+    artifact: document.path,
+    authority_ref: authorities.join("\n") || earlier?.authority_ref,
+    size_tier: options.tier ?? earlier?.size_tier ?? "long",
+    cap: options.cap ?? earlier?.cap,
+    core_claims: [...new Set([...earlier?.core_claims ?? [], ...claims])],
+    rounds: earlier?.rounds ?? [],
+  };
+  const { cap, substantive_converged: holds } = recordOf(run, versionOf(repo, run, document));
+  if (cap < 2) {
+    throw badInput("A document converges after two quiet rounds", "give --cap 2 or more");
+  }
+  const reopened = earlier && recordOf(earlier).substantive_converged && !holds;
+  return reopened && run.rounds.length + ROUNDS_TO_MEND > cap ? { ...run, rounds: [] } : run;
 }
 
 async function review(around: Surroundings, document: Excerpt, options: DocumentOptions) {
   const { repo } = around;
-  const run = runFor(options.restart ? undefined : readRun(repo, document.path), document, options);
-  const remembered = run.authority_ref?.split("\n").map((path) => resolve(repo.root, path)) ?? [];
-  const authorities = (options.authorities.length > 0 ? options.authorities : remembered)
-    .map((path) => readGiven(repo, path));
-  run.authority_ref = authorities.map(({ path }) => path).join("\n") || undefined;
+  const run = runFor(repo, document, options);
+  const authorities = authoritiesOf(repo, run).map((path) => readGiven(repo, path));
+  const version = versionOf(repo, run, document);
 
   const { review: config } = await loadConfig(repo);
   const challengers = chosenSeats(repo.root, ["HETERO_DOC", "HETERO"], options, config);
-  const before = recordOf(run, digest(document.text));
+  const before = recordOf(run, version);
   if (options.dryRun) return { ...before, coverage: seatNotes(challengers) };
   if (before.substantive_converged || before.stalemate || before.unanswered.length > 0) {
     return saveRun(repo, run, document);
@@ -61,14 +75,20 @@ async function review(around: Surroundings, document: Excerpt, options: Document
       "run it outside the sandbox, with --via claude or --via codex",
     );
   }
-  const reading = { document, authorities, primary: primarySeat(config, host), challengers };
+  const reading = {
+    document,
+    authorities,
+    version,
+    primary: primarySeat(config, host),
+    challengers,
+  };
   const { artifact, size_tier: tier, authority_ref: authority } = run;
   const start = { artifact, tier, cap: before.cap, authority };
   const tree = repo.git && (await workingTree(repo)).tree;
   const journal = around.progressFile ?? documentJournal(repo, document.path);
   await withSession({ ...around, progressFile: journal }, { start, tree }, (session) =>
     playRounds({
-      state: () => gameOf(run, digest(document.text)),
+      state: () => gameOf(run, version),
       async play() {
         await playRound(session, run, reading);
         saveRun(repo, run, document);

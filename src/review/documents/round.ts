@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { digest } from "../../system/hash.ts";
 import { oneLine } from "../../system/text.ts";
 import type { Excerpt } from "../guidance.ts";
 import { failed, legFailure, legNotes, seatNotes } from "../leg-report.ts";
@@ -12,6 +11,7 @@ import {
   type DocumentRound,
   type DocumentRun,
   mergedFindings,
+  uncoveredClaims,
   withLastingId,
 } from "./run.ts";
 
@@ -27,9 +27,23 @@ export const documentAnswerSchema = z.object({
   })),
 }).describe("What a reviewer of a document answers.");
 
+/** What a reviewer must fill: the claims while there are none, and which of them it checked. */
+function formFor({ core_claims: { length: named } }: DocumentRun): z.ZodType {
+  const { core_claims, core_claims_covered, findings } = documentAnswerSchema.shape;
+  const required = (list: z.ZodArray, { description = "" }: z.ZodType) =>
+    list.min(1).describe(description);
+  return z.object({
+    ...!named && { core_claims: required(core_claims.unwrap(), core_claims) },
+    core_claims_covered: required(z.array(z.int().min(1)), core_claims_covered),
+    findings,
+  });
+}
+
 export interface Reading {
   document: Excerpt;
   authorities: Excerpt[];
+  /** The hash of them all. */
+  version: string;
   primary: Seat;
   challengers: Seat[];
 }
@@ -45,7 +59,10 @@ function earlier({ rounds }: DocumentRun) {
 }
 
 function promptFor(run: DocumentRun, { document, authorities }: Reading, seat: Seat): string {
-  const claims = run.core_claims.map((claim, at) => `${at + 1}. ${oneLine(claim, 1000)}`);
+  const unchecked = run.rounds.length > 0 ? uncoveredClaims(run) : [];
+  const claims = run.core_claims.map((claim, at) =>
+    `${at + 1}. ${oneLine(claim, 1000)}${unchecked.includes(claim) ? " (not checked yet)" : ""}`
+  );
   const history = [...earlier(run).values()].map(({ finding, answer }) =>
     `[${finding.defect_id}] ${finding.severity}, ` +
     oneLine(`${finding.kind} at ${finding.location}: ${finding.evidence}`, 2000) +
@@ -83,6 +100,7 @@ export async function playRound(session: Session, run: DocumentRun, reading: Rea
         round: run.rounds.length + 1,
         prompt: promptFor(run, reading, seat),
         schema: documentAnswerSchema,
+        form: formFor(run),
         lacks: ({ core_claims }) =>
           named || seat.role !== "primary" || core_claims[0] ? undefined : "it named no core claim",
       })
@@ -104,7 +122,7 @@ export async function playRound(session: Session, run: DocumentRun, reading: Rea
     hetero_degraded: others.every(failed),
     core_claims_covered: run.core_claims.filter((_, at) => checked.includes(at + 1)),
     dispositions: [],
-    sha256: digest(reading.document.text),
+    sha256: reading.version,
     notes: [...seatNotes(reading.challengers), ...legNotes(legs)],
   };
   // A remark that was turned down or passed on need not be answered a second time.

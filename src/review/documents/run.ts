@@ -39,7 +39,9 @@ const roundSchema = z.strictObject({
   hetero_degraded: z.boolean().default(false).describe("Its `hetero_findings` then do not count."),
   core_claims_covered: z.array(z.string()).default([]),
   dispositions: z.array(dispositionSchema).default([]),
-  sha256: z.string().optional().describe("Of the document as this round saw it."),
+  sha256: z.string().optional().describe(
+    "Of the document and its authorities as this round saw them.",
+  ),
   notes: z.array(z.string()).default([]),
 });
 

@@ -41,9 +41,17 @@ export function requireRun(repo: Repo, path: string): DocumentRun {
   throw refused(`${path} has not been reviewed`, docCommand(repo, path));
 }
 
+export const authoritiesOf = (repo: Repo, run: DocumentRun): string[] =>
+  run.authority_ref?.split("\n").map((path) => resolve(repo.root, path)) ?? [];
+
+/** A round speaks for the document and for what it answers to, so a change to either outdates it. */
+export const versionOf = (repo: Repo, run: DocumentRun, { text }: Excerpt): string =>
+  digest([text, ...authoritiesOf(repo, run).map((file) => readText(file) ?? "")].join("\0"));
+
 /** Keeps a run and its convergence record. */
-export function saveRun(repo: Repo, run: DocumentRun, { path, text }: Excerpt): DocumentRecord {
-  const record = recordOf(run, digest(text));
+export function saveRun(repo: Repo, run: DocumentRun, document: Excerpt): DocumentRecord {
+  const { path } = document;
+  const record = recordOf(run, versionOf(repo, run, document));
   writeAtomic(runFile(repo, path), JSON.stringify(run));
   writeAtomic(recordFile(repo, path), `${JSON.stringify(record, null, 2)}\n`);
   return record;
@@ -69,7 +77,7 @@ export function dispose(
       `name one of: ${someOf([...new Set(run.rounds.flatMap(idsOf))], 20) || "(there is none)"}`,
     );
   }
-  if (action === "fixed" && round.sha256 === digest(document.text)) {
+  if (action === "fixed" && round.sha256 === versionOf(repo, run, document)) {
     throw refused(`${document.path} has not changed since ${id} was found`, "mend it first");
   }
   if (action !== "fixed" && !note.trim()) {
