@@ -7,7 +7,7 @@ import { command } from "../command.ts";
 import { typed } from "./typed.ts";
 
 export default command({
-  summary: "bring a worktree that someone else made forward to the dispatch head",
+  summary: "Bring a worktree that someone else made forward to the dispatch head",
   details: "Exits 0 when HEAD is there, 2 if it is ahead or elsewhere, 5 on an error.",
   example: "dualring factory ffcheck 4f2a9c1",
   operands: ["<sha>"],

@@ -32,7 +32,7 @@ async function frozenAs(repo: Repo, file: string, asked: string | undefined, may
 }
 
 export default command({
-  summary: "run a check file's RUN items and write the evidence",
+  summary: "Run a check file's RUN items and write the evidence",
   details: "Inside a run, the items come from the freeze commit and the result is bound to the " +
     "tree. A FILE that ends in .json holds these arguments instead. " +
     "Exits 0 if all pass, 2 if any fails, 5 if it could not grade.",

@@ -6,7 +6,7 @@ import { jobNamed } from "./job-names.ts";
 import { typed } from "./typed.ts";
 
 export default command({
-  summary: "end a job and every process that it started",
+  summary: "End a job and every process that it started",
   details: "Sends TERM, and KILL five seconds later. Exits 0, or 5 on an error.",
   example: "dualring job kill tests",
   operands: ["<job>"],

@@ -8,7 +8,7 @@ import { command } from "../command.ts";
 import { knownJobs } from "./job-names.ts";
 
 export default command({
-  summary: "list this checkout's jobs, with the state and last command of each",
+  summary: "List this checkout's jobs, with the state and last command of each",
   example: "dualring job list",
   run() {
     const jobs = knownJobs(homeOf()).flatMap(({ id, job_dir }) => {

@@ -23,7 +23,7 @@ function register(home: Repo, jobDir: string): void {
 }
 
 export default command({
-  summary: "start a command or a builder as a job that outlives this command",
+  summary: "Start a command or a builder as a job that outlives this command",
   details: "Exits 0 once the job runs, or with --wait as the job does. 64 is bad usage, and 127 " +
     "a missing folder, file or program.",
   example: "dualring job run --name tests --workdir . -- npm test",

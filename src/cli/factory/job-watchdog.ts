@@ -13,7 +13,7 @@ import { readConfig, typed } from "./typed.ts";
 const SOME_DONE = 12;
 
 export default command({
-  summary: "sleep until a job ends or looks stuck, then print the evidence; it never kills",
+  summary: "Sleep until a job ends or looks stuck, then print the evidence; it never kills",
   details: "CONFIG is JSON: see schemas/watchdog-config.schema.json. Without one it watches " +
     `every unfinished job. Exits 0 ALL_DONE, ${SOME_DONE} JOB_DONE, 5 ERROR, ` +
     Object.entries(EVIDENCE).filter(([, exit]) => exit).map(([kind, exit]) => `${exit} ${kind}`)

@@ -17,7 +17,7 @@ import { readConfig, typed } from "./typed.ts";
 const EXITS = { ok: 0, violation: 2, conflict: 3, unchanged: 5 };
 
 export default command({
-  summary: "audit a finished job, and merge it if the merged result is green",
+  summary: "Audit a finished job, and merge it if the merged result is green",
   details: "CONFIG is JSON: see schemas/postflight-config.schema.json. Exits 0 when merged, 2 on " +
     "a violation, 3 on a conflict, 5 on an error. It is safe to run again.",
   example: "dualring factory postflight postflight.json",

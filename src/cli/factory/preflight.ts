@@ -10,7 +10,7 @@ import { command } from "../command.ts";
 import { readConfig, typed } from "./typed.ts";
 
 export default command({
-  summary: "make a job's worktree and branch at the dispatch head, and verify them",
+  summary: "Make a job's worktree and branch at the dispatch head, and verify them",
   details: "CONFIG is JSON: see schemas/preflight-config.schema.json. Exits 0, or 5 with " +
     "nothing left behind.",
   example: "dualring factory preflight preflight.json",

@@ -5,7 +5,7 @@ import { command } from "../command.ts";
 import { typed } from "./typed.ts";
 
 export default command({
-  summary: "remove a run's merged and deferred worktrees",
+  summary: "Remove a run's merged and deferred worktrees",
   details: "Live jobs and unmerged work are left alone. Exits 0, 2 if a worktree could not be " +
     "removed, 5 on an error.",
   example: "dualring factory sweep login",

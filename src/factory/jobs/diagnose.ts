@@ -80,3 +80,7 @@ export function diagnose(facts: Facts, patience: Patience): [Kind, string] | und
 
 export const describeEvidence = ({ kind, id, detail }: Evidence): string =>
   `${kind} ${id} ${detail}`.trim();
+
+/** The job may still be at work, and only judgement can tell. */
+export const isStuck = ({ kind }: Evidence): boolean =>
+  ["STALL", "REPEAT", "BLOCKED_ON_TOOL", "ORPHANED"].includes(kind);

@@ -24,7 +24,7 @@ export interface JobRequest {
   env?: Readonly<Record<string, string | undefined>> | undefined;
 }
 
-function metaOf(request: JobRequest): JobMeta {
+export function metaOf(request: JobRequest): JobMeta {
   const files = jobFiles(request.jobDir);
   const cwd = realPath(request.workdir);
   const scratch = join(cwd, ".dualring/tmp");

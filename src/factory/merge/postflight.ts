@@ -1,5 +1,4 @@
 import type { FactoryConfig } from "../../config/sections/factory.ts";
-import { describeFinding } from "../../findings/describe.ts";
 import { changesBetween, touchedPaths } from "../../git/diff.ts";
 import { fields, userGit } from "../../git/git.ts";
 import { readFromTree } from "../../git/objects.ts";
@@ -38,7 +37,7 @@ export interface MergeRequest extends Omit<TouchRules, "frozenTests" | "reserved
   /** Stands in for a clean wrapper exit: why the orchestrator finished the work. */
   ruling?: string | undefined;
   /** For a job that ran elsewhere: dualring's commit of its work there, and what it contested. */
-  remote?: { commit: string; excuses: Excuses } | undefined;
+  remote?: { work: string; excuses: Excuses } | undefined;
   /** Checks of earlier merges that a ruling has superseded. */
   retired?: readonly string[] | undefined;
 }
@@ -47,7 +46,7 @@ export type Postflight =
   | { outcome: "violation"; violations: string[] }
   | { outcome: "conflict"; paths: string[] }
   | { outcome: "unchanged" }
-  | { outcome: "ok"; merge: string; changed: number; questions: string[]; deferred?: string };
+  | { outcome: "ok"; merge: string; changed: number; deferred?: string };
 
 const violation = (...violations: string[]): Postflight => ({ outcome: "violation", violations });
 
@@ -56,7 +55,7 @@ const evidenceOf = ({ ruling, remote, check }: MergeRequest): string[] => [
   ruling
     ? `ruling in place of the wrapper's exit: ${ruling}`
     : remote
-    ? `runner's exit file and commit ${remote.commit}`
+    ? `runner's exit file and commit ${remote.work}`
     : "wrapper exit 0",
   check ? "frozen check and inner ring green" : "inner ring green in place of a frozen check",
 ];
@@ -90,9 +89,7 @@ async function audit(home: Repo, request: MergeRequest) {
 
   await shareTree(worktree, tree);
   const message = [`${oneLine(request.message)} (lane)`, "", ...excuseTrailers(ring)].join("\n");
-  const questions = ring.findings.filter((finding) => finding.question)
-    .map((finding) => describeFinding(finding));
-  return { tree, lane: await makeCommit(home, tree, [base], message), questions };
+  return { tree, lane: await makeCommit(home, tree, [base], message) };
 }
 
 /** What is red on a merge that no branch has yet: any merged job's check, or the inner ring. */
@@ -129,7 +126,7 @@ async function mergeJob(home: Repo, request: MergeRequest, config: FactoryConfig
   return await withBranch(home, request.factoryBranch, async () => {
     const head = await requireBranch(home, request.factoryBranch);
     const raced = await mergeOf(home, request);
-    if (raced) return { merge: raced.commit, questions: work.questions };
+    if (raced) return { merge: raced.commit };
     const result = await userGit(home.root)
       .attempt([
         "merge-tree",
@@ -154,7 +151,7 @@ async function mergeJob(home: Repo, request: MergeRequest, config: FactoryConfig
     const faults = await faultsOfMerge(home, request, config, { head, merge });
     if (faults.length > 0) return violation(...faults.map((fault) => `red once merged: ${fault}`));
     await moveBranch(home, request.factoryBranch, head, merge);
-    return { merge, questions: work.questions };
+    return { merge };
   });
 }
 
@@ -177,9 +174,7 @@ export async function postflight(
     throw couldNotRun(`${factoryBranch} does not contain the job's dispatch head ${base}`);
   }
   const earlier = await mergeOf(home, request);
-  const merged = earlier
-    ? { merge: earlier.commit, questions: [] }
-    : await mergeJob(home, request, config);
+  const merged = earlier ? { merge: earlier.commit } : await mergeJob(home, request, config);
   if ("outcome" in merged) return merged;
   if (pushTo) await push(home, pushTo, `refs/heads/${factoryBranch}`);
   const changed = touchedPaths(await changesBetween(home, base, `${merged.merge}^2`)).length;

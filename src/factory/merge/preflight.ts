@@ -1,5 +1,6 @@
 import { join } from "pathe";
 import type { FactoryConfig } from "../../config/sections/factory.ts";
+import { missingDependencies } from "../../git/installers.ts";
 import type { Repo } from "../../git/repo.ts";
 import { settleTree } from "../../git/settle.ts";
 import { workingTree } from "../../git/tree.ts";
@@ -10,7 +11,7 @@ import {
   type WorktreeRequest,
 } from "../../git/worktrees.ts";
 import { couldNotRun } from "../../system/errors.ts";
-import { exists } from "../../system/files.ts";
+
 import { withLock } from "../../system/lock.ts";
 import { describeEnding, run } from "../../system/process.ts";
 import { NESTED } from "../../system/self.ts";
@@ -19,26 +20,15 @@ import { shellFor } from "../checks/execute.ts";
 
 type Setup = Pick<FactoryConfig, "setup" | "executor">;
 
-/** A lockfile, the folder that shows that the user installs from it, and how to do the same. */
-const INSTALLERS = [
-  ["package-lock.json", "node_modules", "npm ci --prefer-offline --no-audit --no-fund"],
-  ["pnpm-lock.yaml", "node_modules", "pnpm install --frozen-lockfile --prefer-offline"],
-  ["yarn.lock", "node_modules", "yarn install --frozen-lockfile"],
-  ["bun.lock", "node_modules", "bun install --frozen-lockfile"],
-  ["uv.lock", ".venv", "uv sync --frozen"],
-] as const;
-
 /**
  * Gives a worktree its own dependencies. The user's are not borrowed: a builder would change them,
  * and an editable install would have the checks run the user's code in place of the job's.
  */
 export async function setUpWorktree(home: Repo, worktree: Repo, config: Setup): Promise<void> {
-  const command = config.setup ?? INSTALLERS
-    .filter(([lock, folder]) =>
-      exists(join(worktree.root, lock)) && exists(join(home.root, folder))
-    )
-    .filter(([, folder], at, all) => all.findIndex((other) => other[1] === folder) === at)
-    .map(([, , install]) => install).join(" && ");
+  const command = config.setup ??
+    missingDependencies(home.root, worktree.root).flatMap(({ install }) => install ?? []).join(
+      " && ",
+    );
   if (!command) return;
   const fix = "correct `factory.setup` in dualring.jsonc; an empty string switches it off";
   const before = await workingTree(worktree);

@@ -6,6 +6,7 @@ import { checkAgainst } from "../../loop/check.ts";
 import type { Excuses } from "../../loop/excuses.ts";
 import { readState } from "../../loop/store.ts";
 import { couldNotRun } from "../../system/errors.ts";
+import { oneLine } from "../../system/text.ts";
 import { trailer } from "./history.ts";
 
 export interface Ring {
@@ -13,6 +14,8 @@ export interface Ring {
   /** One line a blocker. Empty if the ring is green. */
   blockers: string[];
   findings: Finding[];
+  /** One line a gate: its outcome, and what it did not examine. */
+  gates: string[];
 }
 
 /** What was contested or waived in a worktree. */
@@ -32,7 +35,10 @@ export async function ringSince(worktree: Repo, base: string, excuses?: Excuses)
   }
   const findings = findingsOf(gates);
   const blockers = findings.filter(isBlocker).map((finding) => describeFinding(finding));
-  return { tree, blockers, findings };
+  const rows = gates.map(({ gate, outcome, coverage }) =>
+    oneLine(`${gate}: ${outcome} ${coverage.join(" ")}`)
+  );
+  return { tree, blockers, findings, gates: rows };
 }
 
 /** Carries a job's contests and waivers into history, where later rings and CI look for them. */

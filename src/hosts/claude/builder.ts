@@ -1,5 +1,6 @@
 import type { BuilderHost, LaunchRequest, ToolEvent } from "../../factory/agents.ts";
 import { type Fields, fieldsOf, listOf, stringOf } from "../stream.ts";
+import { claudeSetup } from "./setup.ts";
 import { claudeStream } from "./stream.ts";
 
 /** No subagents, whose work no stream would show, and nothing that leaves the worktree. */
@@ -8,6 +9,10 @@ const TOOLS = ["Bash", "Read", "Edit", "Write", "NotebookEdit", "Grep", "Glob", 
 function argv({ model, effort, sandbox, hooks, extraArgs }: LaunchRequest): string[] {
   const settings = {
     disableAllHooks: !hooks,
+    // The same entries as `arm` writes, so the host runs each once if it finds both.
+    ...hooks && { hooks: claudeSetup.hooks() },
+    // The host would attach any file that an issue or a quoted output names as `@path`.
+    env: { CLAUDE_CODE_DISABLE_FILE_MENTIONS: "1", CLAUDE_CODE_DISABLE_ATTACHMENTS: "1" },
     // Where the host cannot sandbox a shell, it says so and runs it plainly.
     sandbox: { enabled: sandbox === "workspace", allowUnsandboxedCommands: false },
   };
