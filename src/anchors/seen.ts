@@ -1,6 +1,7 @@
 import { join } from "pathe";
 import { type Repo, statePath } from "../git/repo.ts";
 import { readDerived, readText, remove, writeDerived } from "../system/files.ts";
+import { keyOf } from "../system/hash.ts";
 import { withLockSync } from "../system/lock.ts";
 
 /**
@@ -13,6 +14,9 @@ export interface Sighting {
   broken?: "check" | "call" | undefined;
   /** It came about as a copy of another frozen file, or by moving one, so it may go again. */
   copy?: boolean | undefined;
+  /** The trees at which the file's text was first seen as each of its last versions. */
+  trail?: string[] | undefined;
+  digest?: string | undefined;
 }
 
 interface Stored {
@@ -23,6 +27,7 @@ interface Stored {
 }
 
 const FILE = "frozen.json";
+const TRAIL_KEPT = 100;
 
 function branchOf(repo: Repo): string {
   const head = repo.git && readText(join(repo.git.dir, "HEAD"));
@@ -35,6 +40,16 @@ export function sightings(repo: Repo): Map<string, Sighting> {
   return new Map(valid ? Object.entries(stored.files) : []);
 }
 
+function followed(repo: Repo, path: string, old: Sighting | undefined, now: Sighting): Sighting {
+  const { trail = [], digest: last } = old ?? {};
+  const digest = now.broken ? last : keyOf(readText(join(repo.root, path)) ?? "");
+  return {
+    ...now,
+    digest,
+    trail: digest === last ? trail : [...trail, now.tree].slice(-TRAIL_KEPT),
+  };
+}
+
 /** Notes sightings. `undefined` forgets one. */
 export function noteSightings(repo: Repo, news: Iterable<[string, Sighting | undefined]>): void {
   const changes = [...news];
@@ -42,7 +57,7 @@ export function noteSightings(repo: Repo, news: Iterable<[string, Sighting | und
   withLockSync(statePath(repo, "frozen.lock"), () => {
     const all = sightings(repo);
     for (const [path, sighting] of changes) {
-      if (sighting) all.set(path, sighting);
+      if (sighting) all.set(path, followed(repo, path, all.get(path), sighting));
       else all.delete(path);
     }
     const stored: Stored = { format: 1, branch: branchOf(repo), files: Object.fromEntries(all) };

@@ -18,6 +18,7 @@ import { oneLine, plural } from "../system/text.ts";
 import { noteChange } from "./activity.ts";
 import { block, type Decision, type EventAt, tell } from "./event.ts";
 import { observe } from "./observe.ts";
+import { otherWorkplaces } from "./workplaces.ts";
 
 const BLOCKS_ON_A_TREE = 3;
 const BLOCKS_IN_A_TURN = 7;
@@ -137,9 +138,8 @@ function givenUp({ state: { task }, now }: Situation, turn: Turn): Answer | unde
   );
 }
 
-/** The stop gate: an agent ends its turn on a change only when that is verified, or said not to be. */
-export async function onStop(repo: Repo, event: EventAt<"stop">): Promise<Decision> {
-  if (event.helpersRunning || isReviewing(repo)) return {};
+async function stopIn(repo: Repo, event: EventAt<"stop">): Promise<Decision> {
+  if (isReviewing(repo)) return {};
   const { now, news } = await observe(repo, event);
   let situation = news?.situation ?? await situate(repo, now);
   const turn = turnOf(situation.state, event.session);
@@ -165,4 +165,20 @@ export async function onStop(repo: Repo, event: EventAt<"stop">): Promise<Decisi
   record(repo, ...events);
   if (!text || (told && told === task?.told)) return {};
   return answer.answer === "blocked" || answer.answer === "slow" ? block(text) : tell(text);
+}
+
+/** The stop gate: an agent ends its turn on a change only when that is verified, or said not to be. */
+export async function onStop(repo: Repo, event: EventAt<"stop">): Promise<Decision> {
+  if (event.helpersRunning) return {};
+  const elsewhere = otherWorkplaces(repo, event.session).map(async (other) => {
+    const { verdict, agent, person } = await stopIn(other, event);
+    const placed = (text: string | undefined) =>
+      text?.replace("dualring: ", () => `dualring, in ${oneLine(other.root)}: `);
+    return { verdict, agent: placed(agent), person: placed(person) };
+  });
+  const all = await Promise.all([stopIn(repo, event), ...elsewhere]);
+  const said = (to: "agent" | "person") =>
+    all.flatMap((one) => one[to] ?? []).join("\n") || undefined;
+  const texts = { agent: said("agent"), person: said("person") };
+  return all.some(({ verdict }) => verdict) ? { ...texts, verdict: "block" } : texts;
 }

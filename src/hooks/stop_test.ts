@@ -197,3 +197,19 @@ Deno.test("the person hears of a plan's item that the agent gave up with its fau
   await agent.bash("dualring plan skip I1");
   assert.match((await agent.stop()).person, /not converged: "I1" was given up/);
 });
+
+Deno.test("a fault in another worktree is checked at the stop, wherever the agent stands", async () => {
+  using box = await sample();
+  await box.sh("git worktree add -q ../second");
+  const agent = await prompted(box);
+  await agent.write("../second/a.txt", "BAD\n");
+  assert.match((await agent.stop()).agent, /in .*second: not done: 1 blocker/);
+  await agent.write("../second/a.txt", "two\n");
+  assert.ok((await agent.stop()).silent);
+  await agent.prompt();
+  await agent.write("a.txt", "BAD\n");
+  assert.match(
+    (await new Agent(box, agent.session, "../second").stop()).agent,
+    /in .*repo: not done/,
+  );
+});

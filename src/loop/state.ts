@@ -69,7 +69,10 @@ function applyToTurns(state: LoopState, event: Stamped<LoopEvent>): void {
     state.baseline = event.baseline ?? state.baseline;
   }
   if (event.type !== "touched" && event.type !== "stop") return;
-  const turn = turnOf(state, event.session) ?? beginTurn(state, event.session, "", event.at);
+  const known = turnOf(state, event.session);
+  // No prompt reaches a worktree that the session only visits, so a new change begins its turn.
+  const over = event.type === "touched" && known?.tree === "" && !known.active;
+  const turn = known && !over ? known : beginTurn(state, event.session, "", event.at);
   turn.at = event.at;
   if (event.type === "touched") {
     turn.active = true;

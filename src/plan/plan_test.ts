@@ -139,3 +139,10 @@ Deno.test("of two commands that claim one item at once, one wins", async () => {
   const tries = await Promise.all([1, 2].map(() => box.dualring("plan", "claim", "a")));
   assert.deepEqual(tries.map(({ code }) => code).sort(), [0, 1]);
 });
+
+Deno.test("deleting the state folder resets neither a plan's progress nor a skip", async () => {
+  using box = await sample({ [QUEUE_FILE]: queueText([{ item_id: "I1" }, { item_id: "I2" }]) });
+  await box.sh("dualring plan init shop; dualring plan skip I1; git clean -qfdx");
+  assert.match((await box.expect(0, "plan", "init", "shop")).stdout, /1 skipped/);
+  await box.expect(1, "plan", "claim", "I1");
+});

@@ -28,13 +28,19 @@ export function findHome(here: Repo = findRepo()): Repo {
 
 /** Each queue has a journal of its own, so going to another and back loses nothing. */
 export function journalOf(home: Repo, path: string): Journal<PlanEvent, Plan> {
-  const file = statePath(home, "plans", `${safeName(path)}.jsonl`);
+  const name = `${safeName(path)}.jsonl`;
+  const file = statePath(home, "plans", name);
+  // In the git folder, where `git clean` does not reach.
+  const copy = home.git && join(home.git.dir, `dualring-plan-${name}`);
   return new Journal({
     file,
     format: 1,
     initial: emptyPlan,
     apply,
-    recovery: `a person deletes that line of ${file}, or the whole file to begin the plan again`,
+    recovery: `a person deletes ${
+      [file, copy].filter(Boolean).join(" and ")
+    } to begin the plan again`,
+    mirror: copy ? { file: copy, onRestore: () => [] } : undefined,
   });
 }
 
