@@ -245,3 +245,16 @@ Deno.test("--with-tools uses each project's own package manager, and installs no
     "api uv add --dev ruff import-linter pyright pytest\nweb pnpm add -D dependency-cruiser vitest",
   );
 });
+
+Deno.test("a revert that the person approved in mid-turn is not held against the agent", async () => {
+  using box = await sample();
+  await box.expect(0, "arm");
+  const agent = await prompted(box);
+  const call = { tool_name: "Bash", tool_input: { command: `dualring ${REVERT.join(" ")}` } };
+  await agent.write("a.txt", "two\n");
+  assert.equal((await agent.hook("PreToolUse", call)).verdict, "ask");
+  await box.sh(call.tool_input.command, { env: { CLAUDE_CODE_SESSION_ID: agent.session } });
+  assert.ok((await agent.hook("ConfigChange", { file_path: box.path(LOCAL) })).silent);
+  assert.ok((await agent.hook("PostToolUse", call)).silent);
+  assert.ok((await agent.stop()).silent);
+});

@@ -1,3 +1,4 @@
+import { HOOK_SETTINGS, weakening, wiringOf } from "../gates/rules/wiring.ts";
 import { changesBetween, touchedPaths } from "../git/diff.ts";
 import { overlayTree } from "../git/objects.ts";
 import type { Repo } from "../git/repo.ts";
@@ -28,7 +29,7 @@ export async function applyAside(changes: Changes, spared?: readonly string[]): 
   );
   const state = paths.length > 0 ? workUnderWay(repo) : undefined;
   if (!state) return changes.apply(spared);
-  const before = await workingTree(repo);
+  const [before, wired] = [await workingTree(repo), await wiringOf(repo)];
   changes.apply(spared);
   const after = await workingTree(repo);
   const carried = async (base: string) => {
@@ -36,7 +37,13 @@ export async function applyAside(changes: Changes, spared?: readonly string[]): 
     return await overlayTree(repo, base, after.tree, paths.filter((path) => !worked.has(path)));
   };
   const task = openTask(state);
-  const events: LoopEvent[] = [];
+  const known = (task ?? state.baseline)?.wiring ?? {};
+  const now = await wiringOf(repo);
+  const files = Object.fromEntries(
+    HOOK_SETTINGS.filter((file) => paths.includes(file) && !weakening(known[file], wired[file]))
+      .map((file) => [file, now[file] ?? { on: [], off: [] }]),
+  );
+  const events: LoopEvent[] = [{ type: "rewired", files }];
   if (state.baseline) events.push({ type: "baseline", tree: await carried(state.baseline.tree) });
   if (task) {
     const { head, branch, safe } = task;

@@ -28,14 +28,15 @@ const where = ({ packages, dir }: Installation) => `${packages.join(", ")} to ${
 function adviceFor({ hosts, neutral, projects }: Arming): string[] {
   const offers = new Set(projects.all.flatMap(({ language }) => OFFERS[language.name] ?? []));
   const servers = [...offers].map(({ server: [program, how] }) =>
-    which(program) ? `${program} is installed` : `for ${program}: ${how}`
+    `\n  ${program}: ${which(program) ? "installed" : how}`
   );
   return [
     neutral.length > 0 &&
     `Layering is not enforced yet. Describe your layers in ${someOf(neutral)}.`,
     servers.length > 0 &&
-    `A language server, turned on in your host, shows the agent type errors as it edits. ` +
-      `${servers.join("; ")}.`,
+    `Turn a language server on in your host, and the agent sees type errors as it edits:${
+      servers.join("")
+    }`,
     ...hosts.map((name) => HOSTS[name].advice),
   ].filter((line) => typeof line === "string");
 }
