@@ -1,6 +1,7 @@
 import { dirname, join } from "pathe";
 import { JACOCO_VERSION } from "../gates/tools/java/maven.ts";
 import { remove, writeAtomic } from "../system/files.ts";
+import { shellCommand } from "../system/text.ts";
 import { which } from "../system/which.ts";
 import { condaBin, installed, installStep, TOOL_CACHE } from "./installs.ts";
 import type { Files, Sandbox } from "./sandbox.ts";
@@ -17,7 +18,7 @@ const plugin = (name: string, version: string, more = "") =>
 
 /** A POM with JUnit 5 that the `maven` toolchain can build offline. The options are XML. */
 export const pom = (
-  { name = "calc", project = "", dependencies = "", surefire = "" } = {},
+  { name = "calc", project = "", dependencies = "", surefire = "", plugins = "" } = {},
 ): string =>
   `<project>
   <modelVersion>4.0.0</modelVersion>
@@ -37,6 +38,7 @@ export const pom = (
     ${plugin("resources", "3.3.1")}
     ${plugin("compiler", "3.13.0")}
     ${plugin("surefire", "3.5.4", `<configuration>${surefire}</configuration>`)}
+    ${plugins}
   </plugins></build>
 </project>
 `;
@@ -51,6 +53,18 @@ dependencies {
 }
 test { useJUnitPlatform() }
 ${more}`;
+
+export const CHECKSTYLE_PLUGIN = plugin(
+  "checkstyle",
+  "3.6.0",
+  "<configuration><configLocation>checkstyle.xml</configLocation></configuration>",
+);
+
+export const CHECKSTYLE_XML = `<?xml version="1.0"?>
+<!DOCTYPE module PUBLIC "-//Checkstyle//DTD Checkstyle Configuration 1.3//EN"
+  "https://checkstyle.org/dtds/configuration_1_3.dtd">
+<module name="Checker"><module name="TreeWalker"><module name="AvoidStarImport"/></module></module>
+`;
 
 const WARM_UP: Files = {
   "src/main/java/A.java": "class A {}\n",
@@ -67,6 +81,9 @@ async function warmUp(folder: string, files: Files, argv: string[], env = {}) {
   remove(cwd);
 }
 
+const writeOffline = (path: string, argv: string[]) =>
+  writeAtomic(path, `#!/bin/sh\nexec ${shellCommand(argv)} --offline "$@"\n`, 0o755);
+
 /** Short runs are quicker without the optimising compiler. */
 const QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xshare:auto";
 
@@ -77,7 +94,7 @@ function real(name: string): string {
 }
 
 const ask = (...argv: string[]) => installStep(argv, { cwd: "/" });
-const javaHome = () =>
+export const javaHome = () =>
   Deno.env.get("JAVA_HOME") ?? dirname(dirname(Deno.realPathSync(real("java"))));
 
 interface Toolchain {
@@ -108,34 +125,33 @@ const TOOLCHAINS = {
   java: () => ({ path: [join(javaHome(), "bin")], env: { JAVA_HOME: javaHome() } }),
   maven: async () => {
     const jacoco = `org.jacoco:jacoco-maven-plugin:${JACOCO_VERSION}`;
-    const folder = await installed(
-      "maven",
-      [pom(), jacoco],
-      (folder) =>
-        warmUp(folder, { "pom.xml": pom() }, [
-          ...[real("mvn"), "-B", `-Dmaven.repo.local=${folder}/repository`],
-          ...[`${jacoco}:prepare-agent`, "test", `${jacoco}:report`],
-        ]),
-    );
-    const offline = `exec "${
-      real("mvn")
-    }" --offline -Dmaven.repo.local="${folder}/repository" "$@"`;
-    writeAtomic(join(folder, "bin/mvn"), `#!/bin/sh\n${offline}\n`, 0o755);
+    const files = {
+      "pom.xml": pom({ plugins: CHECKSTYLE_PLUGIN }),
+      "checkstyle.xml": CHECKSTYLE_XML,
+    };
+    const folder = await installed("maven", [files, jacoco, real("mvn")], async (folder) => {
+      const mvn = [real("mvn"), `-Dmaven.repo.local=${folder}/repository`];
+      const goals = [`${jacoco}:prepare-agent`, "test", `${jacoco}:report`, "checkstyle:check"];
+      await warmUp(folder, files, [...mvn, "-B", ...goals]);
+      writeOffline(join(folder, "bin/mvn"), mvn);
+    });
     return { path: [join(folder, "bin")], env: { JAVA_HOME: javaHome(), MAVEN_OPTS: QUICK_JVM } };
   },
   gradle: async () => {
     const gradle = join(await condaBin("gradle=9.3.1"), "gradle");
     const env = (folder: string) => ({ JAVA_HOME: javaHome(), GRADLE_USER_HOME: folder });
-    const folder = await installed("gradle", [gradle, buildGradle()], async (folder) => {
+    const files = {
+      "build.gradle": buildGradle("apply plugin: 'jacoco'\napply plugin: 'checkstyle'\n"),
+      "config/checkstyle/checkstyle.xml": CHECKSTYLE_XML,
+    };
+    const folder = await installed("gradle", [gradle, files], async (folder) => {
       // The daemon is shared by the tests, and ends by itself soon after them.
       writeAtomic(
         join(folder, "gradle.properties"),
         `org.gradle.daemon.idletimeout=30000\norg.gradle.jvmargs=${QUICK_JVM} -Djava.io.tmpdir=/tmp\n`,
       );
-      const files = { "build.gradle": buildGradle("apply plugin: 'jacoco'\n") };
-      await warmUp(folder, files, [gradle, "test", "jacocoTestReport"], env(folder));
-      const offline = `exec "${gradle}" --offline "$@"`;
-      writeAtomic(join(folder, "bin/gradle"), `#!/bin/sh\n${offline}\n`, 0o755);
+      await warmUp(folder, files, [gradle, "check", "jacocoTestReport"], env(folder));
+      writeOffline(join(folder, "bin/gradle"), [gradle]);
     });
     return { path: [join(folder, "bin")], env: env(folder) };
   },

@@ -8,11 +8,13 @@ const NOT_SOURCES = /^(\..*|node_modules|vendor|__pycache__)$/;
 const OUTPUT = /^(?!(.*\/)?src\/)(.*\/)?(target|build|dist|out|venv)$/;
 
 /** The files below a folder, relative to it, without dependencies and build output. */
-export function sourcesUnder(root: string, dir = ""): string[] {
+export function sourcesUnder(root: string, dir = "", depth = Infinity): string[] {
   return listDirectory(join(root, dir)).flatMap(({ name, isDirectory }) => {
     const path = dir ? `${dir}/${name}` : name;
     if (!isDirectory) return [path];
-    return NOT_SOURCES.test(name) || OUTPUT.test(path) ? [] : sourcesUnder(root, path);
+    return depth <= 1 || NOT_SOURCES.test(name) || OUTPUT.test(path)
+      ? []
+      : sourcesUnder(root, path, depth - 1);
   });
 }
 

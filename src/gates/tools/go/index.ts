@@ -1,6 +1,7 @@
 import type { TestRunner } from "../../tests/run.ts";
 import type { Language } from "../../tool.ts";
 import { GO_FILES, goCommand, goEnv, goLinks } from "./module.ts";
+import { goBuild, gofmt, golangciLint, goVet, govulncheck } from "./tools.ts";
 
 const goTest: TestRunner = {
   ...goCommand,
@@ -17,7 +18,7 @@ const go: Language = {
   harness: /(^|\/)testdata\//,
   env: goEnv,
   links: goLinks,
-  tools: [],
+  tools: [gofmt, goBuild, goVet, golangciLint, govulncheck],
   runners: [goTest],
 };
 

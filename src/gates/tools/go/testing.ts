@@ -99,6 +99,7 @@ export async function runGoTests(call: TestCall): Promise<TestReport> {
       return { runs, build: output.stderr + build };
     }
     race = [];
+    report.notes = ["ran without -race, which needs cgo and a C compiler"];
     return await test(args);
   };
   const { runs, build } = await test([

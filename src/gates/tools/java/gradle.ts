@@ -3,11 +3,12 @@ import { readText, remove, writeAtomic, writeDerived } from "../../../system/fil
 import { jsonLines } from "../../formats/json.ts";
 import type { TestCall, TestReport } from "../../tests/run.ts";
 import { incrementally } from "../builds.ts";
+import { oneBuildAtATime } from "./project.ts";
 import script from "./report.gradle" with { type: "text" };
 import { classesOf, compileErrors, jacocoCoverage, testPlacer } from "./reports.ts";
 
 interface Event {
-  event: "start" | "test" | "end" | "coverage" | "done";
+  event: "start" | "test" | "end" | "cut" | "coverage" | "done";
   dir: string;
   task: string;
   className: string | null;
@@ -60,14 +61,16 @@ async function run(call: TestCall, rebuild: boolean, coverage: boolean): Promise
   return {
     tests: testsIn(events),
     errors,
-    complete: (count("done") > 0 || errors.length > 0) && count("start") === count("end"),
+    complete: (count("done") > 0 || errors.length > 0) && count("start") === count("end") &&
+      count("cut") === 0,
     coverage: jacocoCoverage(call, measured),
   };
 }
 
 /** Gradle hashes a file again only if its size or time changed. */
 export const runGradleTests = (call: TestCall): Promise<TestReport> =>
-  incrementally(
-    call,
-    ({ backdated }) => run(call, backdated.length > 0, (call.coverage?.length ?? 0) > 0),
-  );
+  oneBuildAtATime(call, () =>
+    incrementally(
+      call,
+      ({ backdated }) => run(call, backdated.length > 0, (call.coverage?.length ?? 0) > 0),
+    ));

@@ -1,4 +1,5 @@
 import { join } from "pathe";
+import { slots } from "../../../system/slots.ts";
 import { which } from "../../../system/which.ts";
 import { folderOf, foldersUp, inFolder, type Site } from "../../site.ts";
 import type { Adoption, Links } from "../../tool.ts";
@@ -10,7 +11,7 @@ export const GRADLE_SETTINGS = ["settings.gradle", "settings.gradle.kts"];
 export const pomAt = (site: Site, dir: string): string =>
   (site.readAt(inFolder(dir, "pom.xml")) ?? "").replace(/<!--[^]*?-->/g, "");
 
-const texts = (xml: string, tag: string) =>
+export const texts = (xml: string, tag: string) =>
   [...xml.matchAll(new RegExp(`<${tag}>([^]*?)</${tag}>`, "g"))].map(([, text = ""]) =>
     text.trim()
   );
@@ -38,12 +39,34 @@ export function gradleBuild(site: Site): Adoption | undefined {
 }
 
 /** The project's wrapper script, which often has lost its executable bit, or the program on PATH. */
-export const wrapperOr = (wrapper: string, name: string) => (site: Site): string[] | undefined => {
+const wrapperOr = (wrapper: string, name: string) => (site: Site): string[] | undefined => {
   const path = site.findUp([wrapper]);
   const global = which(name);
   if (path === undefined) return global ? [global] : undefined;
   const executable = which(wrapper, [join(site.root, folderOf(path))]);
   return executable ? [executable] : ["sh", join(site.root, path)];
+};
+
+export const maven = wrapperOr("mvnw", "mvn");
+export const gradle = wrapperOr("gradlew", "gradle");
+
+const builds = new Map<string, ReturnType<typeof slots>>();
+
+/** Two Gradle builds in one folder would compile into the same place. */
+export function oneBuildAtATime<T>(site: Site, build: () => Promise<T>): Promise<T> {
+  const inTurn = builds.get(site.cwd) ?? slots(1);
+  builds.set(site.cwd, inTurn);
+  return inTurn(build);
+}
+
+/** The nearest build file whose text matches. */
+export const buildFileWith = (site: Site, pattern: RegExp): string | undefined =>
+  site.findUp(["pom.xml", ...GRADLE_BUILDS], pattern);
+
+/** A program on PATH, or the jar that a variable names. */
+export const programOrJar = (name: string, variable: string) => (): string[] | undefined => {
+  const [jar, java, program] = [Deno.env.get(variable), which("java"), which(name)];
+  return jar && java ? [java, "-jar", jar] : program ? [program] : undefined;
 };
 
 function mavenLinks(site: Site): Links {

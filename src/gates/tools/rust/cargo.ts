@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from "pathe";
+import { join } from "pathe";
 import { exists, remove } from "../../../system/files.ts";
 import { noReport } from "../../call.ts";
 import { jsonLines, jsonReport } from "../../formats/json.ts";
@@ -14,7 +14,8 @@ export interface Target {
 
 export interface Member {
   name: string;
-  version: string;
+  /** Unlike the name, it cannot be mistaken for a dependency. Before Rust 1.77 it selects nothing. */
+  id: string;
   manifest_path: string;
   targets: Target[];
   dependencies: { name: string; path?: string }[];
@@ -77,14 +78,6 @@ export function withWorkspace<T>(call: Call, step: (workspace: Workspace) => Pro
     }
     return await step({ members, env });
   });
-}
-
-/** Arguments that select the members in some folders; all if there are none. */
-export function selecting(call: Call, members: Member[], folders: readonly string[]): string[] {
-  const dirs = new Set(folders.map((folder) => resolve(call.cwd, folder)));
-  const chosen = members.filter(({ manifest_path }) => dirs.has(dirname(manifest_path)));
-  if (chosen.length === 0) return ["--workspace"];
-  return chosen.map(({ manifest_path }) => `--package=path+file://${dirname(manifest_path)}`);
 }
 
 /** Where the project's own code caused a diagnostic, which may lie inside another crate's macro. */

@@ -53,14 +53,17 @@ export function libtestRun(output: string): Pick<BinaryRun, "tests" | "announced
       seen.set(name, { name, outcome, message: why ?? messages.get(name) });
     }
   }
-  const started = output.match(/^running \d+ tests?$/gm)?.length ?? 0;
+  const announced = [...output.matchAll(/^running (\d+) tests?$/gm)].map(([, count]) =>
+    Number(count)
+  );
+  const started = announced.length;
   const counted = totals.flat().reduce((sum, count) => sum + count, 0);
   return {
     tests: [...seen.values()],
     announced: started > 0,
     // A test that starts its own binary again adds a run, and repeats names.
     finished: started > 0 && totals.length >= started &&
-      (started > 1 ? seen.size <= counted : seen.size === counted),
+      (started > 1 ? seen.size <= counted : seen.size === counted && counted === announced[0]),
   };
 }
 

@@ -1,8 +1,8 @@
-import { basename, dirname } from "pathe";
+import { basename, dirname, join } from "pathe";
 import { readText } from "../../../system/files.ts";
 import { jsonLines } from "../../formats/json.ts";
 import type { TestCall, TestReport } from "../../tests/run.ts";
-import { type CargoMessage, diagnostics, selecting, withWorkspace } from "./cargo.ts";
+import { type CargoMessage, diagnostics, withWorkspace } from "./cargo.ts";
 import { coverageMeter } from "./coverage.ts";
 import { binaryRuns } from "./libtest.ts";
 import { isDocTest, placeDocTests, placeTests } from "./places.ts";
@@ -42,16 +42,15 @@ export function built(stream: string) {
 export async function cargoTest(
   call: TestCall,
   build: Build,
-  args: string[] = [],
+  docsOnly = false,
 ): Promise<Results> {
   const names = call.only?.some(isDocTest) ? undefined : call.only?.map(({ name }) => name);
   const { code, stdout } = await call.exec([
     ...["test", "--no-fail-fast", "--message-format=json", ...build.packages],
-    ...names && args.length === 0 ? ["--tests"] : args,
-    ...names ? ["--", "--exact", ...new Set(names)] : [],
+    ...docsOnly ? ["--doc"] : names ? ["--tests"] : [],
   ], {
     env: { ...build.env, CARGO_TERM_QUIET: "false", CARGO_TERM_VERBOSE: "false" },
-    program: [...MERGED, "cargo"],
+    wrap: (argv) => [...MERGED, ...argv, ...names ? ["--", "--exact", ...new Set(names)] : []],
   });
   const { roots, succeeded, errors } = built(stdout.split(/^ +Running /m, 1)[0] ?? "");
   const executables = [...roots.keys()];
@@ -83,14 +82,20 @@ export function runRustTests(
 ): Promise<TestReport> {
   return withWorkspace(call, async ({ members, env }) => {
     const meter = await coverageMeter(call);
+    const dirs = call.folders.map((folder) => join(call.cwd, folder));
+    const chosen = members.filter(({ manifest_path }) => dirs.includes(dirname(manifest_path)));
     const manifests = members.map(({ manifest_path }) => manifest_path)
       .sort((a, b) => b.length - a.length);
     const { executables, ...report } = await runner(call, {
-      packages: selecting(call, members, call.folders),
+      packages: chosen.length > 0
+        ? chosen.map(({ id, name }) => `--package=${id.includes(" (") ? name : id}`)
+        : ["--workspace"],
       env: { ...env, ...meter?.env },
       manifestOf: (file) =>
         readText(manifests.find((path) => file.startsWith(`${dirname(path)}/`)) ?? "/") ?? "",
-      hasDocTests: members.some(({ targets }) => targets.some(({ doctest }) => doctest)),
+      hasDocTests: (chosen.length > 0 ? chosen : members).some(({ targets }) =>
+        targets.some(({ doctest }) => doctest)
+      ),
     });
     return {
       ...report,

@@ -22,7 +22,10 @@ async function crate(base: Files, change: Files) {
   return box;
 }
 
-const RUNNERS = { "cargo-test": {} };
+const RUNNERS = {
+  "cargo-test": {},
+  "nextest": { ".config/nextest.toml": "[profile.default]\nretries = 2\n" },
+};
 
 for (const [runner, config] of Object.entries(RUNNERS)) {
   const base = { "Cargo.toml": cargoToml(), "src/lib.rs": LIB, ...config };

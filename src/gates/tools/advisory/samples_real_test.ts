@@ -1,0 +1,4 @@
+import { proveSamples } from "../../../testing/samples.ts";
+import samples from "./samples.ts";
+
+proveSamples(samples);
