@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { libtestRun } from "./libtest.ts";
 
 const WORDS = { passed: "ok", failed: "FAILED", skipped: "ignored" };
