@@ -19,9 +19,13 @@ export function sourcesUnder(root: string, dir = "", depth = Infinity): string[]
 }
 
 interface Ledger {
+  root: string;
+  startedAt: number;
   endedAt: number;
   signatures: Record<string, string>;
 }
+
+const NO_LEDGER: Ledger = { root: "", startedAt: 0, endedAt: 0, signatures: {} };
 
 /** A write sets both of a file's times at once. A wider gap means that it was moved or copied. */
 const BACKDATED_MS = 1000;
@@ -39,21 +43,28 @@ export interface Unnoticed {
 export function incrementally<T>(call: Call, build: (unnoticed: Unnoticed) => Promise<T>) {
   const path = join(call.cache, "sources.json");
   return withLock(`${path}.lock`, async () => {
-    const last = readDerived<Ledger>(path) ?? { endedAt: Infinity, signatures: {} };
+    const last = readDerived<Ledger>(path) ?? NO_LEDGER;
+    const startedAt = Date.now();
     const signatures = Object.fromEntries(
       sourcesUnder(call.root).map((file) => [file, signature(join(call.root, file))]),
     );
     const backdated = Object.keys(signatures).filter((file) => {
       if (signatures[file] === last.signatures[file]) return false;
+      if (last.root !== call.root) return true;
       const info = stat(join(call.root, file));
       const [written, changed] = [Number(info?.mtime), Number(info?.ctime)];
-      return written <= last.endedAt || changed - written > BACKDATED_MS;
+      // What the last run itself wrote, such as a log, is no reason to build again.
+      const before = changed > last.endedAt ? last.endedAt : last.startedAt;
+      return written <= before || changed - written > BACKDATED_MS;
     });
     const removed = Object.keys(last.signatures).filter((file) => !Object.hasOwn(signatures, file));
     // If the build is killed, the next one finds no ledger and trusts nothing.
     writeDerived(path, null);
     const result = await build({ backdated, removed });
-    writeDerived(path, { endedAt: Date.now(), signatures } satisfies Ledger);
+    writeDerived(
+      path,
+      { root: call.root, startedAt, endedAt: Date.now(), signatures } satisfies Ledger,
+    );
     return result;
   });
 }

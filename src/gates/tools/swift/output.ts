@@ -22,8 +22,7 @@ export interface SwiftCase {
 }
 
 /** `-[Module.Class method]` on macOS, `Class.method` elsewhere. */
-const XCTEST =
-  /Test Case '(?:-\[(?:\w+\.)?(\w+) (\w+)\]|(\w+)\.(\w+))' (started|passed|failed|skipped)/;
+const XCTEST = /Test Case '(?:-\[(?:\w+\.)?)?(\w+)[ .](\w+)\]?' (started|passed|failed|skipped)/;
 const TESTING =
   /^\S+ +Test (".+?"|\w+\(\S*\))(?: with \d+ test cases?)? (passed|failed|skipped|recorded an issue)(.*)/;
 
@@ -33,8 +32,7 @@ export function swiftCases(log: string): { cases: SwiftCase[]; finished: boolean
   const issues = new Map<string, string>();
   let [said, open, ended] = ["", 0, 0];
   for (const row of lines(printable(log))) {
-    const [, macClass, macName, suite = macClass ?? "", name = macName ?? "", state] =
-      XCTEST.exec(row) ?? [];
+    const [, suite = "", name = "", state] = XCTEST.exec(row) ?? [];
     const [, title = "", result, rest = ""] = TESTING.exec(row) ?? [];
     if (state === "started") said = "";
     else if (state) cases.push({ suite, name, outcome: state as TestOutcome, message: said });
