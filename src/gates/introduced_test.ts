@@ -37,9 +37,9 @@ Deno.test("fixing one fault buys no other, and a copy in another file is new", (
   assert.deepEqual(added(before, { ...before, b: ["f(bad)"] }), ["b:1"]);
 });
 
-Deno.test("however lines are shuffled, exactly the faults that were added are new", () => {
+Deno.test("however lines are shuffled, exactly the faults that were added are new", async () => {
   const rows = fc.array(fc.constantFrom("", "ok", "fine", "bad", "x bad", "bad badly"));
-  fc.assert(
+  await fc.assert(
     fc.property(rows, rows, fc.array(fc.nat()), (old, extra, order) => {
       const shuffled = [...old, ...extra].map((row, at) => ({ row, key: order[at] ?? at }))
         .sort((a, b) => a.key - b.key).map(({ row }) => row);

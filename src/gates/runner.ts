@@ -27,7 +27,7 @@ const selects = (only: string | undefined, gate: string) =>
 
 async function runSuite(suite: Suite): Promise<GateResult> {
   const result = await judgeTests(suite);
-  const notes = [suite.job.tool.note ?? [], (await suite.head()).notes ?? []].flat();
+  const notes = [suite.job.tool.note ?? [], suite.notes].flat();
   return { ...result, coverage: [...new Set([...result.coverage, ...notes])] };
 }
 

@@ -57,6 +57,8 @@ export class Suite {
   readonly language: Language;
   readonly projects: readonly Project[];
   readonly deadlineMs: number;
+  /** What the runs in the worktree could not do. */
+  readonly notes: string[] = [];
   readonly #folders: string[];
   readonly #nested: string[];
 
@@ -82,11 +84,14 @@ export class Suite {
   }
 
   /** Runs the tests in the worktree. Only a green run is ever reused. */
-  head(options: RunOptions = {}): Promise<TestRun> {
+  async head(options: RunOptions = {}): Promise<TestRun> {
     const { ring } = this;
     const run = () => ring.turns.together(() => this.#run(this.job, ring.head, options));
-    if (options.again) return run();
-    return ring.cache.get(this.#key(ring.tree, options), run, { live: true, usable: isGreen });
+    const keeping = { live: true, usable: isGreen };
+    const done =
+      await (options.again ? run() : ring.cache.get(this.#key(ring.tree, options), run, keeping));
+    this.notes.push(...done.notes ?? []);
+    return done;
   }
 
   base(options: RunOptions = {}): Promise<TestRun> {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { runSuiteIn } from "../../testing/gate-tools.ts";
 import { gateIn } from "../../testing/samples.ts";
 import { Sandbox } from "../../testing/sandbox.ts";
 
@@ -28,4 +29,11 @@ Deno.test("a test that already failed at the base is a question", async () => {
   const { code, gate } = await gateIn(box, "deno-test");
   assert.equal(code, 0);
   assert.deepEqual(gate.findings.map((f) => [f.question, /is 2/.test(f.detail)]), [[true, true]]);
+});
+
+Deno.test("deno test gives line coverage on request", async () => {
+  using box = await Sandbox.repo({ "deno.json": "{}", "one.js": ONE, "one_test.js": suite(1) });
+  box.write({ "one.js": `${ONE}export function unused() {\n  return 0;\n}\n` });
+  const { coverage } = await runSuiteIn(box, { coverage: ["one.js"] });
+  assert.ok(coverage?.["one.js"]?.missed.includes(3), JSON.stringify(coverage));
 });

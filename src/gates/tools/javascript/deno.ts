@@ -166,9 +166,13 @@ export const denoTest: TestRunner = {
     const { junitCases } = await import("../../formats/junit.ts");
     const { lcovCoverage } = await import("../../formats/lcov.ts");
     const [report, profile] = [join(call.temp, "junit.xml"), join(call.temp, "coverage")];
-    const { stdout, stderr } = await call.exec([...testCommand(call), `--junit-path=${report}`], {
-      env: call.coverage ? { DENO_COVERAGE_DIR: profile } : {},
-    });
+    // Deno refuses the flag twice, and a task may give it already.
+    const measures = call.coverage && !/--coverage\b/.test(tasksOf(call).test ?? "");
+    const { stdout, stderr } = await call.exec([
+      ...testCommand(call),
+      `--junit-path=${report}`,
+      ...measures ? [`--coverage=${profile}`] : [],
+    ]);
     const xml = readText(report);
     const errors = [...stdout.matchAll(/^(\S.*) \(uncaught error\)\n(error: .+)/gm)]
       .map(([, file = "", message = ""]) => ({ file, message }));
