@@ -18,6 +18,8 @@ import tester from "../../plugin/agents/dualring-tester.md" with { type: "text" 
 import blueprint from "../../plugin/skills/dualring-blueprint/SKILL.md" with { type: "text" };
 import converge from "../../plugin/skills/dualring-converge/SKILL.md" with { type: "text" };
 import docReview from "../../plugin/skills/dualring-doc-review/SKILL.md" with { type: "text" };
+import factory from "../../plugin/skills/dualring-factory/SKILL.md" with { type: "text" };
+import fastLane from "../../plugin/skills/dualring-fast-lane/SKILL.md" with { type: "text" };
 import plannedWork from "../../plugin/skills/dualring-planned-work/SKILL.md" with { type: "text" };
 import research from "../../plugin/skills/dualring-research/SKILL.md" with { type: "text" };
 
@@ -26,6 +28,8 @@ export const PLUGIN_FILES: Record<string, string> = {
   "skills/dualring-blueprint/SKILL.md": blueprint,
   "skills/dualring-converge/SKILL.md": converge,
   "skills/dualring-doc-review/SKILL.md": docReview,
+  "skills/dualring-factory/SKILL.md": factory,
+  "skills/dualring-fast-lane/SKILL.md": fastLane,
   "skills/dualring-planned-work/SKILL.md": plannedWork,
   "skills/dualring-research/SKILL.md": research,
   "agents/dualring-architect.md": architect,
