@@ -72,7 +72,7 @@ export async function reportOn(situation: Situation, { task, events }: History) 
     commit: committed && committed === inner.tree ? now.head : null,
     inner,
     outer,
-    gates: (check as { gates?: TaskReport["gates"] } | undefined)?.gates ?? [],
+    gates: check?.gates ?? [],
     changes: changes?.map(({ status, path }) => ({ status, path })) ?? null,
     changed_since: touchedPaths(since ?? []),
     blockers: check?.blockers ?? [],

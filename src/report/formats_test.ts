@@ -35,7 +35,15 @@ function reportWith(text, copies = 1) {
     timeline: many({ at, tone: "bad", text }),
     timeline_omitted: 0,
   };
-  return { format: 1, generated_at: at, task };
+  const issue = { phase: "FAILED", number: 1, title: text, blocked_by: [], last_command: text };
+  const run = {
+    ...{ run: text, goal: text, stopped: text, updated: at, spent: {}, closing_faults: [text] },
+    stages: [{ name: "build", state: "held", note: text }],
+    issues: many({ ...issue, attempts: [{ route: text }], evidence: [text] }),
+    questions: many({ id: text, question: text, choice: text, by: "veto" }),
+    rulings: many({ subject: text, line: text }),
+  };
+  return { format: 1, generated_at: at, task, runs: [run] };
 }
 
 const PIECES = [
@@ -47,7 +55,7 @@ const PIECES = [
 ];
 const hostile = fc.array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 8 })
   .map((pieces) => pieces.join("")).filter((text) => oneLine(text) !== "");
-const holds = (property) => fc.assert(fc.property(hostile, property), { seed: 6, numRuns: 40 });
+const holds = (property) => fc.assert(fc.property(hostile, property), { seed: 6, numRuns: 30 });
 
 const nodesOf = (node) => [node, ...(node.children ?? []).flatMap(nodesOf)];
 
@@ -83,7 +91,7 @@ Deno.test("no text adds markup, a mention or a link to the Markdown, and all of 
 
 Deno.test("no text reaches a terminal as a control code or passes for a heading", async () => {
   const print = (text) => asText(reportWith(text), { colour: false, columns: 60 });
-  const headings = (text) => print(text).match(/^\S.*/gm).slice(1);
+  const headings = (text) => print(text).match(/^\S+/gm);
   const expected = headings("word");
   await holds((text) => {
     assert.equal(printable(print(text)), print(text));

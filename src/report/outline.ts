@@ -1,12 +1,14 @@
 import { placeOf } from "../findings/describe.ts";
 import type { Finding } from "../findings/schema.ts";
 import { clip, lines, oneLine, plural, printable, someOf } from "../system/text.ts";
-import { dateOf, firstOf, type Item, type Page, type Section } from "./page.ts";
+import { dateOf, firstOf, type Item, listOf, type Page, type Section, SIGNATURE } from "./page.ts";
+import { runItem, runSections, runSummary } from "./run-outline.ts";
 import type { Report, TaskReport, Tone } from "./schema.ts";
 import { summaryOf } from "./summary.ts";
 import { reviewerOf, shortId } from "./timeline.ts";
 
 const BLOCK = { lines: 12, characters: 1200 };
+const RUNS_IN_FULL = 3;
 const OUTCOMES = { "pass": "good", "fail": "bad", "could-not-run": "warn" } as const;
 
 function findingItem(finding: Finding, tone: Tone, label: string, ...notes: string[]): Item {
@@ -60,14 +62,8 @@ function timelineSection({ timeline, timeline_omitted }: TaskReport, most: numbe
 }
 
 function sectionsOf(report: TaskReport, most: number): Section[] {
-  const list = <T>(
-    title: string,
-    all: readonly T[],
-    item: (one: T) => Item,
-    count = all.length,
-  ) => (
-    { title, count, items: firstOf(all, most, item, count) }
-  );
+  const list = <T>(title: string, all: readonly T[], item: (one: T) => Item, count?: number) =>
+    listOf(title, all, most, item, count);
   const { questions, waivers } = report.record;
   return [
     list("Blockers at the last check", report.blockers, found, report.blocker_count),
@@ -118,15 +114,20 @@ const tidy = ({ tone, label, code, text, block, notes = [], children = [] }: Ite
   label: line(label),
   code: line(code),
   text: line(text),
-  block: printable(block ?? "").replace(/[\u2028\u2029]/g, "\n"),
+  block: printable(clip(block ?? "", BLOCK.characters)).replace(/[\u2028\u2029]/g, "\n"),
   notes: notes.map((note) => line(note)).filter(Boolean),
   children: children.map(tidy),
 });
 
-/** A report as a page, with `most` items in a list at most. */
-export function outline({ task, generated_at }: Report, most: number): Page {
-  const top = task ? summaryOf(task) : NO_TASK;
-  const sections = task ? sectionsOf(task, most) : [];
+/** A report as a page about its task, or else its first run. `most` bounds each list. */
+export function outline({ task, runs, generated_at }: Report, most: number): Page {
+  const top = task ? summaryOf(task) : runs[0] && runSummary(runs[0]);
+  if (!top) throw new Error("a report needs a task or a run");
+  const sections = [
+    ...task ? sectionsOf(task, most) : [],
+    ...task || runs.length > 1 ? [listOf("Factory runs", runs, most, runItem)] : [],
+    ...runs.slice(0, RUNS_IN_FULL).flatMap((run) => runSections(run, most)),
+  ];
   return {
     ...top,
     title: line(top.title),
@@ -137,16 +138,6 @@ export function outline({ task, generated_at }: Report, most: number): Page {
     sections: sections.filter(({ items }) => items.length > 0).map((section) => (
       { ...section, title: line(section.title), items: section.items.map(tidy) }
     )),
-    footer: `Written by dualring from this worktree's journal, ${dateOf(generated_at)}.`,
+    footer: `${SIGNATURE}, ${dateOf(generated_at)}.`,
   };
 }
-
-const NO_TASK: ReturnType<typeof summaryOf> = {
-  title: "Factory runs",
-  tone: "plain",
-  headline: "No task in this worktree",
-  lead: [],
-  next: "",
-  rings: [],
-  facts: [],
-};

@@ -19,13 +19,15 @@ export interface Page {
   footer: string;
 }
 
+export type Summary = Omit<Page, "sections" | "footer">;
+
 export interface Section {
   title: string;
   /** How many there are, shown or not. */
   count: number;
   items: Item[];
   kind?: "timeline" | "compact";
-  /** Background, which a format may keep closed until it is asked for. */
+  /** Background, which a format may keep closed. Its title must be our own words. */
   folded?: boolean;
 }
 
@@ -42,6 +44,9 @@ export interface Item {
   children?: Item[] | undefined;
 }
 
+/** How a saved report ends, and how one is told from a file that must not be overwritten. */
+export const SIGNATURE = "Written by dualring from its journals";
+
 export const MARKS: Record<Tone, string> = { good: "●", bad: "✕", warn: "▲", plain: "○" };
 
 /** The first few, described, and a last item that counts the rest. */
@@ -55,6 +60,18 @@ export function firstOf<T>(
   const rest = total - shown.length;
   return rest > 0 ? [...shown, { tone: "plain", text: `and ${rest} more` }] : shown;
 }
+
+export const listOf = <T>(
+  title: string,
+  all: readonly T[],
+  most: number,
+  describe: (one: T) => Item,
+  count = all.length,
+): Section => ({ title, count, items: firstOf(all, most, describe, count) });
+
+export const factsFrom = (
+  facts: Record<string, string | false | null | undefined>,
+): Page["facts"] => Object.entries(facts).filter((fact): fact is [string, string] => !!fact[1]);
 
 /** A sentence in pieces, of which every second one is a command. */
 export const piecesOf = (sentence: string): string[] => sentence.split(/`([^`]+)`/);

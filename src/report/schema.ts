@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { findingSchema, outcomeSchema } from "../findings/schema.ts";
 import { schemas as loop } from "../loop/schema.ts";
+import type { RunReport } from "./runs.ts";
 
 const record = loop["run-record"];
 const { shape } = record;
@@ -59,6 +60,8 @@ const report = z.object({
   format: z.literal(1),
   generated_at: z.string(),
   task: taskReport.nullable(),
+  runs: z.array(z.looseObject({ run: z.string(), closing_faults: z.array(z.string()) }))
+    .describe("Factory runs, the latest first, as `factory status --json` prints them."),
 }).describe("What `dualring report --json` prints.");
 
 export type Tone = z.infer<typeof tone>;
@@ -66,6 +69,6 @@ export type Source = z.infer<typeof verdict>["source"];
 export type Ring = z.infer<typeof ring>;
 export type TaskReport = z.infer<typeof taskReport>;
 export type Moment = TaskReport["timeline"][number];
-export type Report = z.infer<typeof report>;
+export type Report = Omit<z.infer<typeof report>, "runs"> & { runs: RunReport[] };
 
 export const schemas = { report };

@@ -1,5 +1,5 @@
 import { plural, someOf } from "../system/text.ts";
-import { dateOf, type Item, type Page } from "./page.ts";
+import { dateOf, factsFrom, type Item, type Page, type Summary } from "./page.ts";
 import type { Ring, TaskReport, Tone } from "./schema.ts";
 import { reviewerOf, shortId } from "./timeline.ts";
 
@@ -78,11 +78,13 @@ function verdictOn(report: TaskReport): Pick<Page, "tone" | "headline"> & { why:
 /** What a pass rests on, where that is less than a reader would take for granted. */
 function caveats({ record, verdicts, outer, gates }: TaskReport): (string | false)[] {
   const { waivers } = record;
-  const unexamined = gates.filter(({ coverage }) => coverage.length > 0).length;
+  const overall = gates.find(({ gate }) => gate === "coverage");
+  const unexamined = gates.filter((gate) => gate !== overall && gate.coverage.length > 0).length;
   return [
     outer.result === "pass" && verdicts.at(-1)?.source.kind === "person" &&
     "A person gave the verdict, in place of an independent reviewer.",
     waivers.length > 0 && `A person waived ${plural(waivers.length, "finding")}.`,
+    ...(overall?.coverage ?? []).map((note) => `Coverage: ${note}`),
     unexamined > 0 && `${plural(unexamined, "gate")} left a note on what was not examined.`,
   ];
 }
@@ -102,7 +104,7 @@ function factsOf({ record, open, branch, commit, inner }: TaskReport): Page["fac
     budget.token_used > 0 && `${budget.token_used.toLocaleString("en-US")} tokens`,
     budget.cost_used > 0 && `${budget.cost_used.toFixed(2)} USD`,
   ];
-  return Object.entries({
+  return factsFrom({
     Goal: goal,
     Blueprint: blueprint_ref && `${blueprint_ref} (${blueprint_version})`,
     Branch: branch,
@@ -110,11 +112,11 @@ function factsOf({ record, open, branch, commit, inner }: TaskReport): Page["fac
     Started: dateOf(record.started_at),
     Ended: !open && dateOf(record.ended_at),
     Effort: effort.filter(Boolean).join(", "),
-  }).filter((fact): fact is [string, string] => !!fact[1]);
+  });
 }
 
 /** The top of a task's page: whether it is done, and on what evidence. */
-export function summaryOf(report: TaskReport): Omit<Page, "sections" | "footer"> {
+export function summaryOf(report: TaskReport): Summary {
   const { tone, headline, why } = verdictOn(report);
   const lead = [why, staleness(report), ...caveats(report)].filter((line) => line !== false);
   return {

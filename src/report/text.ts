@@ -54,5 +54,6 @@ export function asText(report: Report, { colour, columns }: Terminal): string {
       paint("strong", `${title} (${count})`),
       ...items.flatMap((one) => item(one)),
     ]),
+    [paint("plain", page.footer)],
   ].filter((rows) => rows.length > 0).map((rows) => `${rows.join("\n")}\n`).join("\n");
 }

@@ -1,4 +1,4 @@
-import { dirname, resolve } from "pathe";
+import { dirname, join, resolve } from "pathe";
 import { userGit } from "../../git/git.ts";
 import { findRepo, inRepo, realPath, type Repo, statePath } from "../../git/repo.ts";
 import { situate } from "../../loop/situation.ts";
@@ -6,10 +6,11 @@ import { reportOn } from "../../report/collect.ts";
 import { allTasks, historyOf } from "../../report/history.ts";
 import { asHtml } from "../../report/html.ts";
 import { asMarkdown } from "../../report/markdown.ts";
-import { dateOf } from "../../report/page.ts";
+import { dateOf, SIGNATURE } from "../../report/page.ts";
 import type { Report } from "../../report/schema.ts";
 import { asText, type Terminal } from "../../report/text.ts";
 import { badInput, couldNotRun, messageOf, refused } from "../../system/errors.ts";
+import { exists, readText, stat } from "../../system/files.ts";
 import { someOf } from "../../system/text.ts";
 import { command, type Output } from "../command.ts";
 import { note } from "../print.ts";
@@ -34,25 +35,40 @@ async function listing(repo: Repo): Promise<Output> {
   return { json: { tasks }, text: rows.length > 0 ? plainTable(rows) : "No task yet." };
 }
 
-async function gather(repo: Repo, name: string | undefined): Promise<Report> {
+async function taskReport(repo: Repo, name: string | undefined): Promise<Report["task"]> {
   const situation = await situate(repo);
   const history = historyOf(repo, name);
-  if (!history && name !== undefined) {
-    const names = new Set(allTasks(repo).reverse().flatMap((one) => one.implicit ? [] : one.id));
-    const known = names.size > 0 ? `. It has: ${someOf([...names])}` : "";
-    throw badInput(
-      `This worktree has had no task ${JSON.stringify(name)}${known}`,
-      "dualring report --list",
-    );
-  }
-  if (!history) {
-    throw refused("This worktree has had no task yet", "dualring start <task> --goal TEXT");
-  }
-  const task = await reportOn(situation, history);
-  return { format: 1, generated_at: new Date().toISOString(), task };
+  if (history) return await reportOn(situation, history);
+  if (name === undefined) return null;
+  const names = new Set(allTasks(repo).reverse().flatMap((one) => one.implicit ? [] : one.id));
+  const known = names.size > 0 ? `. It has: ${someOf([...names])}` : "";
+  throw badInput(
+    `This worktree has had no task ${JSON.stringify(name)}${known}`,
+    "dualring report --list",
+    "or, for a factory run: dualring report --run NAME",
+  );
 }
 
+async function factoryRuns(repo: Repo, name: string | undefined): Promise<Report["runs"]> {
+  if (name === undefined && !exists(join(repo.state, "factory"))) return [];
+  return (await import("./runs.ts")).runsOf(repo, name);
+}
+
+/** A report on a task has runs only where there is room for them, and no task was named. */
+async function gather(repo: Repo, name?: string, run?: string, roomy = false): Promise<Report> {
+  const task = run === undefined ? await taskReport(repo, name) : null;
+  const runs = !task || (roomy && name === undefined) ? await factoryRuns(repo, run) : [];
+  if (!task && runs.length === 0) {
+    throw refused("This worktree has had no task yet", "dualring start <task> --goal TEXT");
+  }
+  return { format: 1, generated_at: new Date().toISOString(), task, runs };
+}
+
+/** Agents run `report` unasked, so it replaces nothing but an earlier report. */
 async function save(repo: Repo, file: string, text: string): Promise<void> {
+  if (stat(file)?.size && !readText(file)?.slice(-100).includes(SIGNATURE)) {
+    throw refused(`${file} exists, and is not a report`, "give --out another file");
+  }
   try {
     Deno.mkdirSync(dirname(file), { recursive: true });
     Deno.writeTextFileSync(file, text);
@@ -67,7 +83,8 @@ async function save(repo: Repo, file: string, text: string): Promise<void> {
 
 export default command({
   summary: "Show what happened in a task: evidence, questions, verdicts and timeline",
-  details: "The task is the open or last one, or the latest of that name. The exit status is 0 " +
+  details:
+    "The task is the open or last one, or the latest of that name. With none named, the page also has the factory's runs. The exit status is 0 " +
     "whether or not it converged; the report's first line says which.",
   example: "dualring report add-login --html --out /tmp/add-login.html",
   operands: ["[task]"],
@@ -75,16 +92,20 @@ export default command({
     markdown: { help: "as Markdown, for a pull request" },
     html: { help: "as one self-contained page; at a terminal it goes to .dualring/report.html" },
     out: { value: "FILE", help: "write it there, and print the path" },
+    run: { value: "RUN", help: "report on this factory run instead" },
     list: { help: "list this worktree's tasks instead" },
   },
-  async run([name], { markdown, html, out, list, json }) {
+  async run([name], { markdown, html, out, run, list, json }) {
     if (markdown && html) throw badInput("report: give --markdown or --html, not both");
-    if (list && (name !== undefined || markdown || html || out !== undefined)) {
+    if (name !== undefined && run !== undefined) {
+      throw badInput("report: give a task or --run, not both");
+    }
+    if (list && ((name ?? run ?? out) !== undefined || markdown || html)) {
       throw badInput("report: --list takes no task, format or file", "dualring report --list");
     }
     const repo = findRepo();
     if (list) return await listing(repo);
-    const report = await gather(repo, name);
+    const report = await gather(repo, name, run, html || json);
     const unreadableHere = html && !json && Deno.stdout.isTerminal();
     const file = out ?? (unreadableHere ? statePath(repo, "report.html") : undefined);
     const render = (to: Terminal) =>
