@@ -29,7 +29,8 @@ export function examineTree(
   return bench.cache.get(bench.issuesKey(job, tree, files), async () => {
     const checkout = await bench.checkout(tree);
     return await bench.examine(job, checkout, files.filter((f) => checkout.read(f) !== undefined));
-  });
+    // Advisories come out daily, so an old audit would make an old dependency look new.
+  }, { usable: () => !job.tool.network });
 }
 
 /** The base's names of the changed files that a job covers, deleted ones too. */
