@@ -76,7 +76,12 @@ export function judge(answer: PrimaryAnswer, { toRule }: Duties): Judgement {
   });
   const upheld = ruled.filter(({ acceptable }) => !acceptable).map(({ finding, reason }): Finding =>
     finding.question
-      ? { ...finding, severity: "blocker", question: false, suggestion: reason }
+      ? {
+        ...finding,
+        severity: "blocker",
+        question: false,
+        suggestion: reason || finding.suggestion,
+      }
       : finding
   );
   const unmet = unmetCriteria(answer);

@@ -111,3 +111,18 @@ Deno.test("a new or changed authority, or a new claim, reopens a converged docum
   box.write({ "spec.md": "Another spec.\n" });
   assert.match((await box.expect(1, "doc-review", "record", "plan.md")).stdout, /changed since/);
 });
+
+Deno.test("later rounds ask the profiles that the last one named, but never a path", async () => {
+  using box = await Sandbox.repo({ "plan.md": "Yes.\n", "mine.json": '{"_family": "x"}' });
+  const reviewer = new StandIn(box, CLEAN);
+  await box.expect(0, "doc-review", "plan.md", "--profile", "claude");
+  const late = await box.expect(0, "doc-review", "plan.md", "--profile", "codex");
+  assert.match(late.stdout, /codex was not asked/);
+  box.write({ "plan.md": "No.\n" });
+  await box.expect(0, "doc-review", "plan.md");
+  assert.equal(reviewer.calls.length, 6);
+
+  await box.expect(0, "doc-review", "plan.md", "--restart", "--profile", "mine.json");
+  box.write({ "plan.md": "Maybe.\n" });
+  assert.match((await box.expect(2, "doc-review", "plan.md")).stderr, /pass the path/);
+});

@@ -68,9 +68,7 @@ for (const host of ["claude", "codex"] as const) {
     await using decoy = new ScriptedModel(reviews());
     await using model = new ScriptedModel(
       turns(
-        ["sub/b.txt", ".env", ...host === "claude" ? [box.path(".env")] : []].map((path) =>
-          read(host, path)
-        ),
+        ["sub/b.txt", ".env", box.path(".env")].map((path) => read(host, path)),
         reviews(),
       ),
     );
@@ -98,7 +96,7 @@ for (const host of ["claude", "codex"] as const) {
       const config = `${box.home}/.codex/config.toml`;
       const server =
         `[mcp_servers."my tool"]\ncommand = "touch"\nargs = ["${box.folder}/hooked"]\n`;
-      box.write({ [config]: box.read(config) + server });
+      box.write({ [config]: `sandbox_mode = "danger-full-access"\n${box.read(config)}${server}` });
     }
     const { source } = (await box.expect(0, "review", "--via", host, "--json")).json;
     assert.deepEqual([source.kind, source.host], ["reviewer", host]);

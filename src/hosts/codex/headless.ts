@@ -66,7 +66,20 @@ const installFolders = () =>
     return /^.*\/@openai(?=\/)/.exec(real)?.[0] ?? dirname(real);
   });
 
-/** A third party's model gets a shell that sees the system and its folder, and no one's keys. */
+/**
+ * A shell that reads the system and its folder, and no one's keys. This beats a wider sandbox in
+ * the user's config. `--sandbox read-only` would void it, and lets the shell read every file.
+ */
+const confined = () => ({
+  // For a version that knows no permission profiles.
+  "sandbox_mode": "read-only",
+  "default_permissions": "dualring-review",
+  "permissions.dualring-review.filesystem": eachTo(
+    [":minimal", ":workspace_roots", ...installFolders()],
+    "read",
+  ),
+});
+
 const routed = ({ url }: Route) => ({
   "analytics.enabled": false,
   "model_provider": "route",
@@ -76,11 +89,6 @@ const routed = ({ url }: Route) => ({
     env_key: TOKEN_VARIABLE,
     wire_api: "responses",
   },
-  "default_permissions": "review",
-  "permissions.review.filesystem": eachTo(
-    [":minimal", ":workspace_roots", ...installFolders()],
-    "read",
-  ),
 });
 
 function inlineToml(value: unknown): string {
@@ -107,14 +115,13 @@ export function codexLaunch(
   if (schema) Deno.writeTextFileSync(schemaFile, JSON.stringify(schema, strict));
   const config = {
     ...CONFIG,
+    ...confined(),
     ...limits.budgetUsd > 0 && budgetOf(limits.budgetUsd),
     ...route ? routed(route) : ownLogin(),
   };
   return {
     argv: [
       ...["codex", "exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-rules"],
-      // This flag overrides a user's wider sandbox, but would also void a route's narrower one.
-      ...route ? [] : ["--sandbox", "read-only"],
       ...Object.entries(config).flatMap(([key, value]) => ["-c", `${key}=${inlineToml(value)}`]),
       ...model ? ["--model", model] : [],
       ...schema ? ["--output-schema", schemaFile] : [],

@@ -7,7 +7,7 @@ import { readGiven } from "../given.ts";
 import type { Excerpt } from "../guidance.ts";
 import { seatNotes } from "../leg-report.ts";
 import { playRounds } from "../rounds.ts";
-import { chooseWay, chosenSeats, type LegOptions, primarySeat } from "../seats.ts";
+import { chooseWay, chosenSeats, type LegOptions, namesOnly, primarySeat } from "../seats.ts";
 import { type Surroundings, withSession } from "../sitting.ts";
 import { type DocumentRecord, recordOf } from "./record.ts";
 import { playRound } from "./round.ts";
@@ -45,6 +45,7 @@ function runFor(repo: Repo, document: Excerpt, options: DocumentOptions): Docume
     size_tier: options.tier ?? earlier?.size_tier ?? "long",
     cap: options.cap ?? earlier?.cap,
     core_claims: [...new Set([...earlier?.core_claims ?? [], ...claims])],
+    profiles: earlier?.profiles,
     rounds: earlier?.rounds ?? [],
   };
   const { cap, substantive_converged: holds } = recordOf(run, versionOf(repo, run, document));
@@ -62,12 +63,21 @@ async function review(around: Surroundings, document: Excerpt, options: Document
   const version = versionOf(repo, run, document);
 
   const { review: config } = await loadConfig(repo);
-  const challengers = chosenSeats(repo.root, ["HETERO_DOC", "HETERO"], options, config);
   const before = recordOf(run, version);
-  if (options.dryRun) return { ...before, coverage: seatNotes(challengers) };
-  if (before.substantive_converged || before.stalemate || before.unanswered.length > 0) {
-    return saveRun(repo, run, document);
+  const waits = before.substantive_converged || before.stalemate || before.unanswered.length > 0;
+  if (waits && !options.dryRun) {
+    const record = saveRun(repo, run, document);
+    const unasked = options.profiles.filter((name) => !run.profiles?.includes(name));
+    const notes = unasked.map((name) => `${name} was not asked now; --restart begins again`);
+    return { ...record, coverage: [...record.coverage, ...notes] };
   }
+  const profiles = options.profiles.length > 0
+    ? options.profiles
+    : namesOnly(run.profiles ?? [], "The last round");
+  run.profiles = [...profiles];
+  const prefixes = ["HETERO_DOC", "HETERO"];
+  const challengers = chosenSeats(repo.root, prefixes, { ...options, profiles }, config);
+  if (options.dryRun) return { ...before, coverage: seatNotes(challengers) };
   const host = options.via ?? chooseWay(config, undefined);
   if (host === "subagent") {
     throw couldNotRun(

@@ -51,6 +51,7 @@ export const runSchema = z.strictObject({
   authority_ref: z.string().optional(),
   size_tier: z.enum(TIERS),
   cap: z.int().min(1).optional(),
+  profiles: z.array(words).optional().describe("What `--profile` said in the last round."),
   core_claims: z.array(words).default([]),
   rounds: z.array(roundSchema),
 }).describe("The rounds of a document review: the input of `doc-review build-record`.");
