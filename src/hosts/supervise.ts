@@ -41,11 +41,23 @@ function endingOf(
   return { ending: "no-result", detail: `${host} ${describeEnding(result)}` };
 }
 
-/** A provider may echo the token in an error, and a model may quote it. */
-function redacted<T>(said: T, token: string | undefined): T {
-  if (!token) return said;
+/** A shorter one is a placeholder for a gateway that checks none, and may be part of any word. */
+const SHORTEST_TOKEN = 8;
+
+/** The route's token, and those of the user's own login that the environment holds. */
+function tokensOf({ route }: AgentRequest): string[] {
+  const own = Object.entries(Deno.env.toObject())
+    .flatMap(([name, value]) => /_(KEY|TOKEN)$/.test(name) ? [value] : []);
+  return [route?.token ?? "", ...own].filter(({ length }) => length >= SHORTEST_TOKEN)
+    .sort((a, b) => b.length - a.length);
+}
+
+/** A provider may echo a token in an error, and a model may quote it. */
+function redacted<T>(said: T, tokens: readonly string[]): T {
   const hide = (_key: string, value: unknown) =>
-    typeof value === "string" ? value.replaceAll(token, "[token]") : value;
+    typeof value === "string"
+      ? tokens.reduce((text, token) => text.replaceAll(token, "[token]"), value)
+      : value;
   return JSON.parse(JSON.stringify(said, hide));
 }
 
@@ -91,9 +103,9 @@ export async function supervise(
     },
   }).finally(() => clearInterval(timer));
   if (!stop.signal.aborted) reader.end();
-  const token = request.route?.token;
+  const tokens = tokensOf(request);
   // Hidden before it is shortened, or a cut could leave a part of the token behind.
-  stderr = redacted(result.stderr || stderr, token);
+  stderr = redacted(result.stderr || stderr, tokens);
   const ending = endingOf({ ...result, stderr }, seen, request);
-  return { ...redacted({ ...seen, ...pulse(), ...ending, stderr }, token), ending: ending.ending };
+  return { ...redacted({ ...seen, ...pulse(), ...ending, stderr }, tokens), ending: ending.ending };
 }

@@ -36,10 +36,10 @@ Deno.test("each kind of malformed answer has its name", () => {
   assert.equal(find(`${PASS} or {"verdict":"rewrite","findings":[]}`).cause, "malformed-json");
 });
 
-Deno.test("no arbitrary text or JSON is taken for an answer", () => {
+Deno.test("no arbitrary text or JSON is taken for an answer", async () => {
   const pieces = fc.array(
     fc.oneof(fc.json(), fc.string(), fc.constantFrom('{"', "}", "```", "\\")),
   );
-  fc.assert(fc.property(pieces, (parts) => "cause" in find(parts.join(""))), { seed: 3 });
+  await fc.assert(fc.property(pieces, (parts) => "cause" in find(parts.join(""))), { seed: 3 });
   assert.ok("cause" in find('{"a":'.repeat(200_000)));
 });

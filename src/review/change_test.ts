@@ -3,11 +3,11 @@ import * as fc from "fast-check";
 import { splitDiff } from "./change.ts";
 import { constitutionIn } from "./guidance.ts";
 
-Deno.test("the parts of a diff are within the size and add up to all of it", () => {
+Deno.test("the parts of a diff are within the size and add up to all of it", async () => {
   const hunk = fc.array(fc.string({ maxLength: 60 }), { maxLength: 40, size: "max" })
     .map((rows) => `@@ -1 +1 @@\n${rows.map((row) => `+${row}\n`).join("")}`);
   const files = fc.array(fc.array(hunk, { maxLength: 3 }), { maxLength: 5 });
-  fc.assert(
+  await fc.assert(
     fc.property(files, fc.integer({ min: 150, max: 2000 }), (hunks, size) => {
       const patch = hunks.map((own, at) => `diff --git a/${at} b/${at}\n${own.join("")}`).join("");
       const parts = splitDiff(patch, size);

@@ -28,9 +28,9 @@ const answers = fc.record({
   findings: few({ severity: mostly("warning", "blocker"), detail: fc.constant("x") }),
 }).map((answer) => primaryAnswerSchema.parse(answer));
 
-Deno.test("an answer is a pass exactly when it says so, is whole, and holds nothing against it", () => {
+Deno.test("an answer is a pass exactly when it says so, is whole, and holds nothing against it", async () => {
   let passes = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(answers, (answer) => {
       const distinct = (list: { id: string }[]) =>
         new Set(list.map(({ id }) => id[0].toLowerCase()));
@@ -45,8 +45,8 @@ Deno.test("an answer is a pass exactly when it says so, is whole, and holds noth
   assert.ok(passes > 10);
 });
 
-Deno.test("combining judgements loses no blocker and softens no verdict", () => {
-  fc.assert(
+Deno.test("combining judgements loses no blocker and softens no verdict", async () => {
+  await fc.assert(
     fc.property(fc.array(answers, { minLength: 1, maxLength: 3 }), (given) => {
       const each = given.map((answer) => judge(answer, duties));
       const all = combine(each);

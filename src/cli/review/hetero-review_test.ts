@@ -172,3 +172,14 @@ Deno.test("--project-dir names the project, and a moved submodule is noted as un
   assert.equal(code, 0);
   assert.match(stdout, /inside a submodule\): lib/);
 });
+
+Deno.test("a placeholder token spoils no answer, and the user's own token is masked too", async () => {
+  using box = await routed();
+  Object.assign(box.env, { OTHER_ANTHROPIC_AUTH_TOKEN: "k", ANTHROPIC_API_KEY: "own-login-key" });
+  new StandIn(box).plays({ answer: { findings: [blocker("A kink")] } }, {
+    result: { is_error: true, api_error_status: 401, result: "bad key own-login-key" },
+  });
+  assert.match((await box.expect(1, "hetero-review", "--profile", "other")).stdout, /A kink/);
+  assert.match((await box.expect(3, "review")).stderr, /bad key \[token\]/);
+  assert.doesNotMatch(box.read(".dualring/journal.jsonl"), /own-login-key/);
+});
