@@ -8,6 +8,8 @@ import { remove } from "../system/files.ts";
 import type { Origin } from "./event.ts";
 
 const TICK_MS = 30_000;
+/** A long turn is noted again after this, so that it is not taken for an abandoned one. */
+const STILL_HERE_MS = 5 * 60_000;
 
 const IMPLICIT: Charter = {
   id: "implicit",
@@ -42,7 +44,9 @@ export function noteWork(repo: Repo, state: LoopState = readState(repo)): LoopSt
 export async function noteChange(repo: Repo, { session, agent }: Origin): Promise<LoopState> {
   const state = readState(repo);
   const turn = turnOf(state, session);
-  if (openTask(state) && turn?.active && turn.writers.includes(agent ?? "")) {
+  const noted = turn?.active && turn.writers.includes(agent ?? "") &&
+    Date.now() - Date.parse(turn.at) < STILL_HERE_MS;
+  if (openTask(state) && noted) {
     return noteWork(repo, state);
   }
   const from = state.baseline ?? await baselineAtHead(repo);
