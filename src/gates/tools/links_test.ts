@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Checkout } from "../site.ts";
 import { goEnv, goLinks } from "./go/module.ts";
 import { gradleBuild, javaLinks, mavenBuild } from "./java/project.ts";
-import { editionOf, workspaceOf } from "./rust/manifest.ts";
+import { cargoCommand, editionOf, workspaceOf } from "./rust/manifest.ts";
 
 const site = (dir: string, files: Record<string, string>) =>
   new Checkout("/nowhere", "/nowhere", Object.entries(files)).site(dir);
@@ -44,4 +44,9 @@ Deno.test("a Gradle project whose dependencies cannot be read depends on its who
   assert.equal(gradleBuild(site("a", files))?.dir, "");
   assert.deepEqual([a.needs.includes("libs/b"), a.needs.includes(c.name)], [true, false]);
   assert.ok(c.needs.includes(a.name));
+});
+
+Deno.test("a crate of fuzz targets is neither linted nor tested", () => {
+  const files = { "fuzz/Cargo.toml": "[package.metadata]\ncargo-fuzz = true\n[workspace]\n" };
+  assert.equal(cargoCommand.adopted(site("fuzz", files)), undefined);
 });

@@ -1,4 +1,4 @@
-import { join } from "pathe";
+import { dirname, join } from "pathe";
 import { exists, remove } from "../../../system/files.ts";
 import { noReport } from "../../call.ts";
 import { jsonLines, jsonReport } from "../../formats/json.ts";
@@ -52,6 +52,15 @@ export interface Workspace {
   env: Record<string, string>;
 }
 
+/** A copy of the worktree's build spares the base's first run from compiling every dependency. */
+async function seed(call: Call, target: string): Promise<void> {
+  const [source, draft] = [join(dirname(call.cache), "head", "target"), `${target}.draft`];
+  if (!exists(source)) return;
+  remove(draft);
+  const { code } = await call.exec(["-pR", source, draft], { program: ["cp"] });
+  if (code === 0) Deno.renameSync(draft, target);
+}
+
 /**
  * Lends a workspace whose build folder is dualring's own, so that neither the person's builds nor
  * another tree's can be taken for this one's. Dependencies stay built between runs.
@@ -65,6 +74,7 @@ export function withWorkspace<T>(call: Call, step: (workspace: Workspace) => Pro
   };
   const cargo = (...args: string[]) => call.exec(args, { program: ["cargo"], env });
   return incrementally(call, async ({ backdated }) => {
+    if (call.root !== call.worktree && !exists(target)) await seed(call, target);
     const listed = await cargo("metadata", "--no-deps", "--format-version=1");
     if (listed.code !== 0) throw noReport("cargo", listed);
     const members = jsonReport<{ packages: Member[] }>(listed.stdout).packages;

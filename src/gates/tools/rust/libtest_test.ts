@@ -16,9 +16,9 @@ function log(outcomes: string[], noise = "") {
     `${count("failed")} failed; ${count("skipped")} ignored; 0 measured; 0 filtered out\n`;
 }
 
-Deno.test("libtest's outcomes survive a child's output, and a log that is cut is unfinished", () => {
+Deno.test("libtest's outcomes survive a child's output, and a log that is cut is unfinished", async () => {
   const outcomes = fc.array(fc.constantFrom(...Object.keys(WORDS)), { maxLength: 8 });
-  fc.assert(
+  await fc.assert(
     fc.property(
       outcomes,
       fc.constantFrom("", "hi", "ok\n", "a ... b\n"),

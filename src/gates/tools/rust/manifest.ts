@@ -46,11 +46,14 @@ export function editionOf(site: Site): string | undefined {
   return manifestAt(site, workspaceOf(site, dir)).workspace?.package?.edition;
 }
 
+/** cargo-fuzz builds these with a nightly compiler and flags of its own. */
+const isFuzzer = (site: Site) => /^\s*cargo-fuzz\s*=\s*true/m.test(site.read("Cargo.toml") ?? "");
+
 export const cargoCommand = {
   program: "cargo",
   install: "install Rust from https://rustup.rs",
   adopted: (site: Site): Adoption | undefined =>
-    site.read("Cargo.toml") === undefined
+    site.read("Cargo.toml") === undefined || isFuzzer(site)
       ? undefined
       : { why: "part of the Rust toolchain", dir: workspaceOf(site) },
 } as const;
