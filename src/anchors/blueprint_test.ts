@@ -97,13 +97,13 @@ Deno.test("what is unusable is refused with its line, and the rest is left to li
   );
 });
 
-Deno.test("any text gives a blueprint or bad input", () => {
+Deno.test("any text gives a blueprint or bad input", async () => {
   const piece = fc.oneof(
     fc.constantFrom(...TEXT.split("\n"), "```", "<!--", "-->", "===", "\r", "a: *b", "? [x]"),
     fc.string({ unit: "binary", maxLength: 12 }),
   );
   const texts = fc.array(piece, { maxLength: 30 }).map((rows) => `---\n${rows.join("\n")}`);
-  fc.assert(
+  await fc.assert(
     fc.property(texts, (text) => {
       for (const { line } of lintBlueprint(text, "b.md")) {
         assert.ok(line >= 1 && line <= text.split(/[\r\n]/).length);

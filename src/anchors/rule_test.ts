@@ -66,10 +66,10 @@ Deno.test("only a new revision on record lets the text change", () => {
   assert.equal(frozenForm([form(undefined), v1, form(edited), v2, v1]), v2);
 });
 
-Deno.test("adding pairs never breaches a freeze, and changing any other character does", () => {
+Deno.test("adding pairs never breaches a freeze, and changing any other character does", async () => {
   const test = fc.stringMatching(/^[\w/:.<>*#[\]-][ -~]{0,20}\w$/);
   const letters = [...BARE.matchAll(/\w/g)].map(({ index }) => index);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(test, { maxLength: 3 }), fc.constantFrom(...letters), (tests, at) => {
       const grown = tests.map((name) => `AC-1 -> ${name}`).reduce(withPair, BARE);
       assert.equal(breach(BARE, grown), undefined);

@@ -128,9 +128,9 @@ Deno.test("a shell command is judged by what it runs, not by what it mentions", 
   }
 });
 
-Deno.test("quoted words come back as they were", () => {
+Deno.test("quoted words come back as they were", async () => {
   const word = fc.string({ minLength: 1, unit: fc.constantFrom(..."ab '\"\\$();|&<>#`\n") });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(word), (words) => {
       assert.deepEqual(commandsIn(shellCommand(["x", ...words]))[0].words, ["x", ...words]);
     }),

@@ -18,9 +18,9 @@ function taskAfter(limits, events) {
 const times = (count, event) => Array.from({ length: count }, () => event);
 const FAULT = { type: "gate-fail", via: "report", faults: ["f"] };
 
-Deno.test("breakers fire in the order terminate, escalate, suspend, degrade", () => {
+Deno.test("breakers fire in the order terminate, escalate, suspend, degrade", async () => {
   const counts = fc.record({ steps: fc.nat(12), repeats: fc.nat(4), tokens: fc.nat(110) });
-  fc.assert(
+  await fc.assert(
     fc.property(counts, ({ steps, repeats, tokens }) => {
       const task = taskAfter({ steps: 12, tokens: 100 }, [
         ...times(steps, { type: "iteration" }),

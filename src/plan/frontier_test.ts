@@ -41,7 +41,7 @@ Deno.test("patterns that cannot share a file do not overlap", () => {
   for (const [a, b] of apart) assert.ok(!overlap(a, b) && !overlap(b, a), `${a} ${b}`);
 });
 
-Deno.test("two patterns that cover one file always overlap", () => {
+Deno.test("two patterns that cover one file always overlap", async () => {
   const folder = fc.constantFrom("a", "b", "ab", "*", "**", "a*", "{a,b}", "{a/b,b}");
   const name = fc.constantFrom("x.ts", "y.md", "*.ts", "x.*", "?.md", "*", "**", "a", "*.{ts,md}");
   const pattern = fc.tuple(fc.array(folder, { maxLength: 2 }), name).map((p) => p.flat().join("/"));
@@ -49,7 +49,7 @@ Deno.test("two patterns that cover one file always overlap", () => {
     ["", "a/", "b/"].map((sub) => top + sub)
   );
   const files = folders.flatMap((path) => [`${path}x.ts`, `${path}y.md`]);
-  fc.assert(
+  await fc.assert(
     fc.property(pattern, pattern, (a, b) => {
       const shared = files.filter(pathMatcher([a])).some(pathMatcher([b]));
       return !shared || overlap(a, b);
@@ -58,9 +58,9 @@ Deno.test("two patterns that cover one file always overlap", () => {
   );
 });
 
-Deno.test("a cycle is named exactly when the frontier cannot finish", () => {
+Deno.test("a cycle is named exactly when the frontier cannot finish", async () => {
   const graph = fc.array(fc.array(fc.nat(5), { maxLength: 2 }), { minLength: 6, maxLength: 6 });
-  fc.assert(
+  await fc.assert(
     fc.property(graph, (edges) => {
       const nodes = edges.map((on, id) => node(`${id}`, on.map(String)));
       for (const _ of nodes) {

@@ -41,7 +41,7 @@ Deno.test("a queue that cannot be followed is refused with the line", () => {
   assert.match(readQueue(twice, "q.md").problems[0].message, /only one block/);
 });
 
-Deno.test("any list gives a queue with every item, or bad input", () => {
+Deno.test("any list gives a queue with every item, or bad input", async () => {
   const key = fc.constantFrom(
     "seq",
     "depends_on",
@@ -55,7 +55,7 @@ Deno.test("any list gives a queue with every item, or bad input", () => {
     fc.dictionary(key, fc.jsonValue({ maxDepth: 2 }), { maxKeys: 2 }),
   )
     .map(([item_id, rest]) => ({ item_id, ...rest }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(item, { maxLength: 3 }), fc.nat(400), (items, cut) => {
       const text = queueText(items);
       try {
