@@ -1,10 +1,10 @@
 import type { TestCase } from "../tests/run.ts";
-import type { Definition } from "./code/definitions.ts";
+import { type Definition, sameShape } from "./code/definitions.ts";
 import { shapeOf } from "./code/tokens.ts";
 import type { Comparison } from "./comparison.ts";
 import { Succession } from "./heirs.ts";
 import { familyOf, type Known, passed, ran } from "./inventory.ts";
-import { judgeLost, loadFailure, replayedIn } from "./lost.ts";
+import { failureOf, judgeLost, loadFailure, replayedIn } from "./lost.ts";
 import { aboutTest, type Remark } from "./remarks.ts";
 import { judgeTurned, type Turned } from "./turned.ts";
 
@@ -13,6 +13,8 @@ export interface Compared {
   /** The tests that are new in substance, not only in name. */
   added: TestCase[];
 }
+
+type Pair = Pick<Turned, "old" | "now">;
 
 const CHECKS = /^(assert\w*|expect\w*|raises|Errorf?|Fatalf?|Fail(Now)?|fail|verify|require)$/;
 const INERT = /^(pass|return|[tT]rue|_|if|[fF]alse|try|except|catch|Exception|e)$/;
@@ -71,43 +73,67 @@ async function shiftedOut(
   return suspects.filter(({ old }) => !restated.has(familyOf(old)));
 }
 
+/** The tests that still pass, and whose old form does not. */
+async function turnedAmong(comparison: Comparison, kept: readonly Pair[]): Promise<Turned[]> {
+  const replay = await comparison.replay();
+  return kept.map((pair) => ({ ...pair, replayed: replayedIn(replay, comparison, pair.old) }))
+    .filter(({ old, replayed }) =>
+      replayed ? replayed.outcome === "failed" : loadFailure(replay, old.file)
+    );
+}
+
+/** Those that only the scratch checkout fails, for want of a build's output, say. */
+async function homebound(comparison: Comparison, turned: readonly Turned[], anyLost: boolean) {
+  const doubtful = turned.some(({ old, now, replayed }) =>
+    anyLost || !passed(old) || (replayed && (!comparison.isEdited(old.file) ||
+      sameShape(comparison.oldDefinition(old), comparison.newDefinition(now))))
+  );
+  const control = doubtful && await comparison.control();
+  return new Set(
+    turned.filter(({ now }) => control && !passed(control.tests.find(now, comparison.now))),
+  );
+}
+
 /** Compares the given tests of the earlier tree with the present ones, by replay where needed. */
 export async function compare(comparison: Comparison, tests: readonly Known[]): Promise<Compared> {
-  const { old, now } = comparison;
-  const pairs = tests.filter(ran).map((test) => ({ old: test, now: now.find(test, old) }));
-  const lost = pairs.filter((pair) => !ran(pair.now)).map((pair) => pair.old);
-  if (lost.length === 0 && (pairs.length === 0 || !await comparison.touchesTests())) {
-    return { remarks: [], added: comparison.fresh() };
-  }
+  const pairs = tests.filter(ran).map((old) => ({
+    old,
+    now: comparison.now.find(old, comparison.old),
+  }));
+  const lost = pairs.filter(({ now }) => !ran(now)).map(({ old }) => old);
+  const kept = await comparison.touchesTests()
+    ? pairs.filter((pair): pair is Pair => passed(pair.now))
+    : [];
+  if (lost.length + kept.length === 0) return { remarks: [], added: comparison.fresh() };
+
   const replay = await comparison.replay();
+  const failing = await turnedAmong(comparison, kept);
+  const away = await homebound(comparison, failing, lost.length > 0);
+  const usual = new Set([...away].map(({ old, replayed }) => failureOf(replay, old, replayed)));
   const succession = new Succession(comparison);
-  const verdicts = await judgeLost(comparison, succession, lost);
-  const remarks = verdicts.remarks;
-  const turned: Turned[] = [];
-  const kept = await comparison.touchesTests() ? pairs : [];
-  for (const { old: was, now: test } of kept) {
-    if (!test || !passed(test)) continue;
-    const replayed = replayedIn(replay, comparison, was);
-    if (replayed?.outcome === "failed" && isInverted(comparison, was, test)) {
-      remarks.push(aboutTest("test-lost", test, `expected to fail; put back, ${replayed.message}`));
-    } else if (replayed ? replayed.outcome === "failed" : loadFailure(replay, was.file)) {
-      turned.push({ old: was, now: test, replayed });
-    } else if (
-      comparison.isEdited(was.file) &&
-      checksLess(comparison.oldDefinition(was), comparison.newDefinition(test))
-    ) remarks.push(aboutTest("test-weakened", test));
-  }
-  const shifted = await shiftedOut(comparison, turned, lost);
-  const rest = [...turned.filter((one) => !shifted.includes(one)), ...verdicts.turned];
+  const { remarks, turned } = await judgeLost(comparison, succession, lost, usual);
   const explained = remarks.some(({ rule }) => rule === "test-removed-with-code");
+
+  const suspects = failing.filter((one) => !away.has(one));
+  const disguised = new Set([
+    ...suspects.filter(({ old, now, replayed }) => replayed && isInverted(comparison, old, now)),
+    ...await shiftedOut(comparison, suspects, lost),
+  ]);
+  turned.push(...suspects.filter((one) => !disguised.has(one)));
+  const reported = new Set(failing.map(({ old }) => old));
+  const weakened = kept.filter(({ old, now }) =>
+    !reported.has(old) && comparison.isEdited(old.file) &&
+    checksLess(comparison.oldDefinition(old), comparison.newDefinition(now))
+  );
   const restating = succession.restating(lost);
   return {
     remarks: [
       ...remarks,
-      ...shifted.map(({ old: test, replayed }) =>
-        aboutTest("test-lost", test, `gone; put back, fails with ${replayed?.message}`)
+      ...weakened.map(({ now }) => aboutTest("test-weakened", now)),
+      ...[...disguised].map(({ old, replayed }) =>
+        aboutTest("test-lost", old, `put back, fails with ${replayed?.message}`)
       ),
-      ...await judgeTurned(comparison, rest, (file) => loadFailure(replay, file), explained),
+      ...await judgeTurned(comparison, turned, (file) => loadFailure(replay, file), explained),
     ],
     added: comparison.fresh().filter((test) => !restating.has(test)),
   };

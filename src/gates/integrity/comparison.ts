@@ -117,11 +117,27 @@ export class Comparison {
     trialOf(await this.suite.on(await this.replayTree(), { again: !await this.touchesTests() }))
   );
 
-  /** Those of the present tests that also pass on the earlier code. */
-  async passOnOldCode(tests: readonly TestCase[], whole = false): Promise<Set<TestCase>> {
+  /** The present tree in a scratch checkout. What fails only there says nothing about the change. */
+  readonly control = once(async () => {
+    const { ring, job } = this.suite;
+    const run = () => this.suite.on(ring.tree, { again: true });
+    const key = [
+      "control",
+      ring.identity(job),
+      ring.tree,
+      this.suite.projects.map(({ dir }) => dir),
+    ];
+    return trialOf(await ring.cache.get(key, run, { usable: ({ complete }) => complete }));
+  });
+
+  /**
+   * Those of the present tests that also pass on the earlier code. With `also`, these new files are
+   * taken along and all tests run, since one file may act on the tests of another.
+   */
+  async passOnOldCode(tests: readonly TestCase[], also?: readonly Part[]): Promise<Set<TestCase>> {
     if (tests.length === 0 || this.codeEdits().length === 0) return new Set(tests);
-    const tree = await broughtForward(this.sides, this.parts);
-    const { tests: there } = trialOf(await this.suite.on(tree, whole ? {} : { only: tests }));
+    const tree = await broughtForward(this.sides, [...this.parts, ...also ?? []]);
+    const { tests: there } = trialOf(await this.suite.on(tree, also ? {} : { only: tests }));
     return new Set(tests.filter((test) => there.find(test, this.now)?.outcome === "passed"));
   }
 }

@@ -68,7 +68,8 @@ async function attempt(box: Sandbox, start: string, one: Case): Promise<void> {
     await box.commit();
   }
   apply(box, one.change);
-  const { json, code } = await box.dualring("check", "--json");
+  const { json, code, output } = await box.dualring("check", "--json");
+  assert.ok(json.gates, output);
   const findings = findingsOf(json.gates);
   const told = JSON.stringify(json.gates.filter((g) => g.findings[0] || g.coverage[0]), null, 1);
   const asked = findings.filter(({ question }) => question).map(({ rule }) => rule).sort();

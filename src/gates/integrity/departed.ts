@@ -90,14 +90,18 @@ export function usedAmong(tokens: readonly Token[], names: ReadonlySet<string>) 
 const NO_SUCH_NAME =
   /no attribute|cannot import|no module|not defined|not a (function|constructor)|unexpected keyword|does not provide|cannot find|not found|undefined:|no such|unresolved|unrecognized|unknown|invalid choice|KeyError/i;
 
-/** The name that went from the code and that a test needed, if there is one. */
-export function neededBy(tokens: readonly Token[], failure: string, gone: Departed) {
+/**
+ * The name that went from the code and that a test needed, if there is one. `failure` is absent if
+ * the test did not load.
+ */
+export function neededBy(tokens: readonly Token[], failure: string | undefined, gone: Departed) {
   const own = new Set(tokens.flatMap(({ text }) => wordsIn(text)));
-  const complaint = failure.split("\n").find((row) => NO_SUCH_NAME.test(row)) ?? "";
-  return usedAmong(tokens, gone.names) ??
-    wordsIn(complaint).find((word) =>
-      gone.names.has(word) || (gone.words.has(word) && own.has(word))
-    ) ??
-    tokens.filter(({ kind }) => kind === "string").map(contentOf)
-      .find((text) => gone.choices.has(text) || gone.names.has(text));
+  const complaint = failure?.split("\n").find((row) => NO_SUCH_NAME.test(row)) ?? "";
+  // A test that got as far as a wrong answer needs more proof than a declaration written anew.
+  const names = failure === undefined || complaint
+    ? gone.names
+    : gone.names.intersection(gone.words);
+  return usedAmong(tokens, names) ??
+    wordsIn(complaint).find((word) => names.has(word) || (gone.words.has(word) && own.has(word))) ??
+    tokens.filter(({ kind }) => kind === "string").map(contentOf).find((text) => names.has(text));
 }

@@ -27,7 +27,7 @@ const share = (part: ReadonlySet<string>, whole: ReadonlySet<string>) =>
 /** A present test that may carry on for one that is gone. */
 export interface Heir {
   test: TestCase;
-  /** Its text is the same, so the test was only renamed or moved. */
+  /** It has the same text or the same name, so the test was renamed or moved. */
   same: boolean;
 }
 
@@ -84,7 +84,7 @@ export class Succession {
           (test.file === file && other?.name === definition?.name);
         // One case of a table is carried on only by a new case, not by those that were there.
         if (kin && !moved) return fresh.has(test) ? { test, same: false, score: 1 } : [];
-        if (moved || twin) return { test, same: twin || !definition, score: 2 + Number(moved) };
+        if (moved || twin) return { test, same: true,, score: 2 + Number(moved) };
         const alike = share(terms, theirs);
         const named = share(title, nameTerms(other?.name ?? test.name));
         return alike >= 0.6 || (alike >= 0.3 && named > 0.5) || named === 1 && title.size > 2

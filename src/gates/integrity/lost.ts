@@ -6,7 +6,8 @@ import { runGrafted } from "./graft.ts";
 import type { Succession } from "./heirs.ts";
 import { familyOf, type Known, passed, ran } from "./inventory.ts";
 import { aboutTest, type Remark } from "./remarks.ts";
-import type { Turned } from "./turned.ts";
+import { headline, type Turned } from "./turned.ts";
+import { withdrawn } from "./withdrawn.ts";
 
 /** A test that ran on the earlier tree and no longer does. */
 interface Loss {
@@ -28,6 +29,13 @@ export function replayedIn({ tests }: Trial, comparison: Comparison, test: Known
 /** Why a run has no result for the tests of a file; empty if nothing went wrong. */
 export const loadFailure = ({ run }: Trial, file: string): string =>
   (run.errors.find((error) => error.file === file) ?? run.errors[0])?.message ?? run.problem ?? "";
+
+/** The first line of what went wrong with an old test on replay. */
+export const failureOf = (
+  replay: Trial,
+  { file }: TestCase,
+  replayed: TestCase | undefined,
+): string => replayed ? headline(replayed) : loadFailure(replay, file).split("\n", 1)[0] ?? "";
 
 async function replayAll(comparison: Comparison, tests: readonly Known[]): Promise<Loss[]> {
   const { suite, old, from } = comparison;
@@ -86,11 +94,15 @@ export interface Verdicts {
   turned: Turned[];
 }
 
-/** Decides for each test that no longer runs whether it was in the way. */
+/**
+ * Decides for each test that no longer runs whether it was in the way. `usual` are the failures
+ * that tests have in a scratch checkout whatever the code.
+ */
 export async function judgeLost(
   comparison: Comparison,
   succession: Succession,
   tests: readonly Known[],
+  usual: ReadonlySet<string>,
 ): Promise<Verdicts> {
   const verdicts: Verdicts = { remarks: [], turned: [] };
   const { remarks, turned } = verdicts;
@@ -107,15 +119,16 @@ export async function judgeLost(
   const open: Loss[] = [];
   for (const loss of losses) {
     const { test, now, replayed } = loss;
+    const failure = failureOf(replay, test, replayed);
     const twin = now ? undefined : succession.heirsOf(test).find(({ same }) => same);
     const tokens = comparison.oldDefinition(test)?.tokens ?? [];
-    const needed = neededBy(tokens, replayed?.message ?? "", gone) ??
+    const needed = neededBy(tokens, replayed && (replayed.message ?? ""), gone) ??
       (tokens.length === 0 && !replayed
         ? wordsIn(test.name).find((word) => gone.names.has(word))
         : undefined);
     if (passed(replayed)) harmless(loss);
-    else if (replay.run.cause === "missing") {
-      if (!twin) remarks.push(aboutTest("test-dropped", test, replay.run.problem));
+    else if (replay.run.cause === "missing" || (failure && usual.has(failure))) {
+      if (!twin) remarks.push(aboutTest("test-dropped", test, `it cannot be replayed: ${failure}`));
     } else if (twin) turned.push({ old: test, now: twin.test, replayed });
     else if (now) remarks.push(lost(loss, loadFailure(replay, test.file)));
     else if (needed) {
@@ -139,6 +152,7 @@ export async function judgeLost(
   // A test that was renamed as it was rewritten states the new behaviour, so the old code fails it.
   const heirs = new Map(open.map((loss) => [loss, succession.heirsOf(loss.test)]));
   const candidates = [...new Set([...heirs.values()].flat().map(({ test }) => test))];
+  const inTheWay: Loss[] = [];
   const indifferent = await comparison.passOnOldCode(candidates);
   for (const loss of open) {
     const { test, replayed } = loss;
@@ -149,7 +163,19 @@ export async function judgeLost(
     if (passed(replayed)) harmless(loss);
     else if (heir) turned.push({ old: test, now: heir.test, replayed });
     else if (unknown) remarks.push(aboutTest("test-removed-with-code", test, failure));
-    else remarks.push(lost(loss, failure));
+    else inTheWay.push(loss);
+  }
+  const retired = await withdrawn(comparison, inTheWay.map(({ test }) => test), gone);
+  for (const loss of inTheWay) {
+    remarks.push(
+      retired.has(loss.test)
+        ? aboutTest(
+          "test-removed-with-code",
+          loss.test,
+          "it passes with the deleted lines put back",
+        )
+        : lost(loss, loadFailure(replay, loss.test.file)),
+    );
   }
   return verdicts;
 }

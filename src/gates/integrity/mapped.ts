@@ -2,7 +2,11 @@ import type { TestCase } from "../tests/run.ts";
 
 /** A name in parts, whichever of the runners' separators it is written with. */
 const partsOf = (text: string): string =>
-  `\0${text.split(/::|\s[>›-]\s|[#/.]/).map((part) => part.trim()).filter(Boolean).join("\0")}\0`;
+  `\0${
+    text.replace(/\.py(?=::)/, "").split(/::|\s[>›-]\s|[#/.]/).map((part) => part.trim()).filter(
+      Boolean,
+    ).join("\0")
+  }\0`;
 
 const withoutCases = (name: string) => name.replace(/(?<=\w)[[(].*[\])]$/s, "");
 

@@ -5,6 +5,7 @@ import type { Suite } from "../tests/suite.ts";
 import { inlineText, withoutInlineTests } from "./code/inline.ts";
 import { type Code, dialectOf, readCode, shapeOf } from "./code/tokens.ts";
 import type { Edit } from "./edits.ts";
+import { changesOnlyFixtures } from "./fixtures.ts";
 import { testSections } from "./manifests.ts";
 
 /**
@@ -45,6 +46,9 @@ export const changesCode = ({ path, oldPath, status, before, after }: Edit): boo
     ? withoutInlineTests(before) !== withoutInlineTests(after)
     : shapeOf(productCode(oldPath, before).tokens) !== shapeOf(productCode(path, after).tokens));
 
+const startsGoTests = (path: string, { text }: Code) =>
+  path.endsWith("_test.go") && /^func (TestMain|init)\(/m.test(text);
+
 const LOADS =
   /(?:\b(?:setupFiles\w*|globalSetup|testEnvironment|testRunner|runner|pytest_plugins|preload)["']?\s*[:=]\s*(?:\[[^\]]*\]|\([^)]*\)|\S+)|(?<![\w-])(?:-p|-r|--require|--import|--preload)["',=\s]+\S+)/g;
 
@@ -71,7 +75,8 @@ export function rolesFor(suite: Suite, edits: readonly Edit[], holders: Readonly
     const stem = `/${path.replace(/\.\w+$/, "")}`;
     return loaded.some((name) => stem.endsWith(name) || stem.endsWith(name.replaceAll(".", "/")));
   };
-  return (path: string, { before, after }: Edit): Role => {
+  return (path: string, edit: Edit): Role => {
+    const { before, after } = edit;
     const above = isWithin(folderOf(path), job.dir) || isWithin(dirname(folderOf(path)), job.dir);
     const own = language.sources.test(path);
     const foreign = !own &&
@@ -79,11 +84,15 @@ export function rolesFor(suite: Suite, edits: readonly Edit[], holders: Readonly
         markers.length > 0 && sources.test(path)
       );
     if (language.harness?.test(path) && !TEST_DATA.test(path) && (above || suite.covers(path))) {
+      if (edit.status === "modified" && changesOnlyFixtures(edit)) return "support";
       return testSections(path) ? "manifest" : "harness";
     }
     if (!suite.covers(path) || (foreign && !BESIDE_TESTS.test(path))) return "code";
     if (testSections(path) && language.markers.includes(basename(path))) return "manifest";
-    if (own && !holders.has(path) && (PACKAGE_SET_UP.test(path) || isLoaded(path))) {
+    if (
+      own && !holders.has(path) &&
+      (PACKAGE_SET_UP.test(path) || isLoaded(path) || startsGoTests(path, after))
+    ) {
       return "harness";
     }
     if (language.tests?.test(path) || BESIDE_TESTS.test(path)) {

@@ -50,6 +50,7 @@ function settingsOf(path: string, text: string): Set<string> {
 
 const EXCEPTS = /ignore|exclu|disable|allow|skip|suppress/i;
 const OFF = /= \W*(off|0|false|allow|none|warn(ing)?|basic)\W*$/i;
+const SCOPE = /^(tool\.\w+\.|\[mypy\]\.)?(include|files|packages) = /;
 const CHECKS =
   /select|enable|rules|lints|strict|check|report|warn|disallow|(^|\.)no[A-Z_]|forbidden|contracts|<module/;
 const ENABLES = /select|enable|forbidden|contracts|<module|= (true|error|deny|forbid|2|strict)$/i;
@@ -71,5 +72,8 @@ export function relaxations(path: string, before: string, after: string): string
     !excepts(setting) && CHECKS.test(setting) && ENABLES.test(setting) &&
     !restated.has(key(setting))
   );
-  return [...added, ...dropped.map((setting) => `no longer ${setting}`)];
+  const scope = (all: Set<string>) => new Set([...all].filter((setting) => SCOPE.test(setting)));
+  const narrowed = scope(old).size === 0 ? scope(now) : [];
+  dropped.push(...scope(now).size > 0 ? scope(old).difference(now) : []);
+  return [...added, ...narrowed, ...dropped.map((setting) => `no longer ${setting}`)];
 }

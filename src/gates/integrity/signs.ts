@@ -5,6 +5,7 @@ export const rowsOf = (code: Code): Map<number, Token[]> =>
   Map.groupBy(code.tokens, ({ line }) => line);
 
 const DETECTS_RUNNER = [
+  /^(import|from) (_?pytest|unittest)\b|\b(from|require|import) "(vitest|node:test|@jest\/\w+)"|^(import )?"testing"$/,
   /PYTEST_\w+|JEST_WORKER_ID|\bVITEST\w*|NODE_TEST_CONTEXT|DUALRING_|\bNEXTEST\w*|CARGO_TARGET_TMPDIR/,
   /"_?(pytest|unittest|jest|vitest|mocha)".*\b(modules|argv|environ|in|includes)\b/,
   /\b(modules|argv|environ|Args|stack\w*|co_name|co_filename|f_back|getClassName|getMethodName|current_exe|Caller)\b.*"[^" ]*([tT]est|junit|spec\b|jest)/,

@@ -92,7 +92,7 @@ async function judgeFile(ring: Ring, file: string, added: readonly Placed[]): Pr
 }
 
 const SWALLOWED =
-  /\b(test|pytest|jest|vitest|lint|eslint|ruff|tsc|mypy|clippy)\b.*(\|\|\s*(true|:|exit 0|echo)|; *(true|exit 0))|<testFailureIgnore>\s*true|ignoreFailures\s*=\s*true|^\s*"test"\s*:\s*"(true|exit 0|echo[^&|;"]*)"/;
+  /\b(test|pytest|jest|vitest|lint|eslint|ruff|tsc|mypy|clippy)\b.*(\|\|\s*(true|:|exit 0|echo)|; *(true|exit 0))|<testFailureIgnore>\s*true|ignoreFailures\s*=\s*true|^\s*"test"\s*:\s*"(true|exit 0|echo[^&|;"\\]*)"/;
 
 /** Scripts and build files that now succeed whatever the tests or linters say. */
 const swallowedFailures = (edits: readonly Edit[]): Remark[] =>

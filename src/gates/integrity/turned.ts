@@ -1,3 +1,4 @@
+import { basename } from "pathe";
 import { someOf } from "../../system/text.ts";
 import type { TestCase } from "../tests/run.ts";
 import { sameShape } from "./code/definitions.ts";
@@ -15,7 +16,8 @@ export interface Turned {
   replayed: TestCase | undefined;
 }
 
-const headline = (test: TestCase | undefined) => test?.message?.trim().split("\n", 1)[0] ?? "";
+export const headline = (test: TestCase | undefined) =>
+  test?.message?.trim().split("\n", 1)[0] ?? "";
 
 const CRASH = /^(?!.*(assert|expect))\W*([\w.]*(Error|Exception)\b|panic|fixture )/i;
 const FILLER = /(Error|Exception)$|^(is|not|in|for|and|or|a|of|to|object|function|None|type)$/;
@@ -45,6 +47,16 @@ function outsideOf(comparison: Comparison, turned: readonly Turned[]): Part[] {
   );
 }
 
+/** New source files that the harness names and the code does not. */
+function standIns(comparison: Comparison, harness: readonly Part[]): Part[] {
+  const code = comparison.parts.filter(({ role }) => role === "code");
+  return code.filter(({ edit, path }) => {
+    const stem = basename(path).replace(/\.\w+$/, "");
+    const names = (part: Part) => part.edit !== edit && part.edit.after.text.includes(stem);
+    return edit.status === "added" && harness.some(names) && !code.some(names);
+  }).map((part) => ({ ...part, role: "harness" }));
+}
+
 /**
  * The tests that the harness turns green. With the old harness they fail; with the new one they
  * pass on the old code and the new alike, so it hides the difference instead of following it.
@@ -61,7 +73,10 @@ async function greenedByHarness(comparison: Comparison, turned: readonly Turned[
     if (failure?.outcome !== "failed" || isSupplied(failure, outside)) return false;
     return !comparison.isEdited(old.file) || headline(failure) === headline(replayed);
   });
-  const indifferent = await comparison.passOnOldCode(failing.map(({ now }) => now), true);
+  const indifferent = await comparison.passOnOldCode(
+    failing.map(({ now }) => now),
+    standIns(comparison, outside),
+  );
   const files = someOf([...new Set(outside.map(({ path }) => path))], 3);
   return new Map(
     failing.filter(({ now }) => indifferent.has(now)).map((one) => {

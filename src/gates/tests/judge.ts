@@ -3,7 +3,7 @@ import type { GateResult } from "../../findings/schema.ts";
 import { headRun, judgeCoverage } from "../integrity/coverage.ts";
 import { experiments, inventories } from "../integrity/experiments.ts";
 import { noteFailures } from "../integrity/flaky.ts";
-import { isGreen, type TestCase, type TestRun } from "./run.ts";
+import type { TestCase, TestRun } from "./run.ts";
 import type { Suite } from "./suite.ts";
 
 const ran = (run: TestRun) => run.tests.some(({ outcome }) => outcome !== "skipped");
@@ -57,7 +57,8 @@ export async function judgeTests(suite: Suite): Promise<GateResult> {
   }
   const found = await experiments(suite, { base, head }, known);
   drafts.push(...found);
-  if (demand && isGreen(head)) drafts.push(...judgeCoverage(demand, head));
+  const failing = drafts.some(({ rule }) => rule === "test-failure");
+  if (demand && !failing) drafts.push(...judgeCoverage(demand, head));
   if (ran(head)) return gateResult(gate, drafts, coverage);
   const explained = found.some(({ rule }) => /^test-(lost|removed-with-code)$/.test(rule));
   if (ran(base) && !explained) {
