@@ -28,6 +28,7 @@ export class Comparison {
   readonly #byPath: Map<string, Edit>;
   readonly #byOldPath: Map<string, Edit>;
   readonly #unchanged = new Map<string, Code>();
+  readonly #definitions = new Map<Code, Map<string, Definition | undefined>>();
 
   constructor(
     readonly suite: Suite,
@@ -84,7 +85,9 @@ export class Comparison {
 
   /** A doctest is named after the function that it documents, which is no test. */
   #definition(code: Code, { file, name }: TestCase): Definition | undefined {
-    const found = definitionFor(code, name);
+    const known = this.#definitions.get(code) ?? new Map<string, Definition | undefined>();
+    if (!known.has(name)) this.#definitions.set(code, known.set(name, definitionFor(code, name)));
+    const found = known.get(name);
     return found?.kind === "test" || this.suite.language.tests?.test(file) ? found : undefined;
   }
 

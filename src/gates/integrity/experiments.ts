@@ -1,15 +1,14 @@
 import type { Draft } from "../../findings/finding.ts";
 import { isGreen, type TestRun } from "../tests/run.ts";
 import type { Suite } from "../tests/suite.ts";
-import { definitionsOf } from "./code/definitions.ts";
-import type { Part } from "./trees.ts";
+import { definitionsOf, signatureOf } from "./code/definitions.ts";
 import { readCode } from "./code/tokens.ts";
 import { compare, neverRan, notRed } from "./compare.ts";
 import { Comparison } from "./comparison.ts";
 import { editsOf } from "./edits.ts";
 import { flaky } from "./flaky.ts";
-import { Inventory, type Known, passed, withUnloaded } from "./inventory.ts";
-import { recall } from "./memory.ts";
+import { Inventory, passed, withUnloaded } from "./inventory.ts";
+import { Memory } from "./memory.ts";
 import { draftsOf, type Remark } from "./remarks.ts";
 import { ignoredHarness } from "./untracked.ts";
 
@@ -24,17 +23,23 @@ export async function inventories(suite: Suite, base: TestRun, head: TestRun) {
     (file) => onDisk(file) && (edits.get(file)?.before ?? onDisk(file)),
   );
   const now = new Inventory(withUnloaded(head, onDisk));
+  const memory = new Memory(suite, new Inventory(old), now);
   // Noted even when the run is red: those are the tests that may be gone at the next check.
-  return { old, earlier: recall(suite, new Inventory(old), now) };
+  memory.save();
+  return { old, memory };
 }
 
 /** What became of the tests that the task itself wrote on the way. */
-async function sinceEarlier(suite: Suite, earlier: Map<string, Known[]>, now: Inventory) {
+async function sinceEarlier(suite: Suite, memory: Memory, now: Inventory) {
   const remarks: Remark[] = [];
-  for (const [tree, tests] of earlier) {
+  const settled: string[] = [];
+  for (const [tree, tests] of memory.open()) {
     const comparison = new Comparison(suite, tree, await editsOf(suite.ring, tree), tests, now);
-    remarks.push(...(await compare(comparison, tests)).remarks);
+    const found = (await compare(comparison, tests)).remarks;
+    if (found.length === 0) settled.push(tree);
+    remarks.push(...found);
   }
+  memory.save(settled);
   return remarks;
 }
 
@@ -42,7 +47,7 @@ async function sinceEarlier(suite: Suite, earlier: Map<string, Known[]>, now: In
 export async function experiments(
   suite: Suite,
   { base, head }: { base: TestRun; head: TestRun },
-  { old, earlier }: Awaited<ReturnType<typeof inventories>>,
+  { old, memory }: Awaited<ReturnType<typeof inventories>>,
 ): Promise<Draft[]> {
   const { ring } = suite;
   const now = new Inventory(head.tests);
@@ -54,7 +59,7 @@ export async function experiments(
     !(unloaded && !comparison.isEdited(file) && broken.size)
   );
   const { remarks, added } = await compare(comparison, judged);
-  remarks.push(...await sinceEarlier(suite, earlier, now));
+  remarks.push(...await sinceEarlier(suite, memory, now));
   const own = added.filter((test) => passed(test) && comparison.isEdited(test.file));
   const baseKnown = base.complete && (base.tests.length > 0 || base.errors.length === 0);
   const stillFailing = !isGreen(head) &&
@@ -66,16 +71,21 @@ export async function experiments(
     if (baseKnown) remarks.push(...await notRed(comparison, own));
   }
   if (baseKnown) remarks.push(...neverRan(comparison));
-  else remarks.push(...comparison.parts.flatMap(unwritten));
+  if (old.length === 0 || head.runner === "npm-test") remarks.push(...unwritten(comparison));
   return draftsOf([...remarks, ...await ignoredHarness(suite, head.tests)]);
 }
 
-/** Where the base's tests cannot run, only the text shows that one has gone. */
-function unwritten({ edit, path, role }: Part, _: number, all: readonly Part[]): Remark[] {
-  if (role === "code" || path !== edit.oldPath) return [];
+/** Where the base gives no names, only the text shows that a test has gone. */
+function unwritten({ edits, suite, parts }: Comparison): Remark[] {
+  const own = new Set(parts.filter(({ role }) => role !== "code").map(({ edit }) => edit));
   const kept = new Set(
-    all.flatMap((part) => definitionsOf(part.edit.after).map(({ name }) => name)),
+    edits.flatMap(({ after }) => definitionsOf(after)).flatMap((
+      one,
+    ) => [one.name, signatureOf(one)]),
   );
-  return definitionsOf(edit.before).filter(({ kind, name }) => kind === "test" && !kept.has(name))
-    .map(({ name }) => ({ rule: "test-dropped", subject: name, file: path }));
+  return [...own].filter(({ oldPath }) => suite.language.sources.test(oldPath)).flatMap((edit) =>
+    definitionsOf(edit.before)
+      .filter((one) => one.kind === "test" && !kept.has(one.name) && !kept.has(signatureOf(one)))
+      .map(({ name }): Remark => ({ rule: "test-dropped", subject: name, file: edit.path }))
+  );
 }

@@ -1,3 +1,4 @@
+import { touchedPaths } from "../../git/diff.ts";
 import { foldersUp, inFolder } from "../site.ts";
 import type { Suite } from "../tests/suite.ts";
 import { blueprintsOf } from "./blueprints.ts";
@@ -22,7 +23,7 @@ const STATED: { language?: string; files: string[]; pattern: RegExp; scale?: num
   {
     language: "Python",
     files: COVERAGE_PY,
-    pattern: after(String.raw`(?:\n\s*fail_under\s*[=:]\s*|--cov-fail-under["',=\s]+)`),
+    pattern: after(String.raw`(?:\n[ \t]*fail_under\s*[=:]\s*|--cov-fail-under["',=\s]+)`),
   },
   {
     language: "JavaScript",
@@ -40,7 +41,7 @@ const STATED: { language?: string; files: string[]; pattern: RegExp; scale?: num
   {
     language: "Go",
     files: [".testcoverage.yml", ".testcoverage.yaml"],
-    pattern: after(String.raw`\n\s+total:\s*`),
+    pattern: after(String.raw`\n[ \t]+total:\s*`),
   },
   {
     language: "Rust",
@@ -67,6 +68,20 @@ const STATED: { language?: string; files: string[]; pattern: RegExp; scale?: num
   },
 ];
 
+/** The floor that a file of the given name states, if any. */
+export function floorIn(name: string, text: string, language: string): number | undefined {
+  const said = `\n${text.replace(/^[ \t]*(#|\/\/).*/gm, "")}`;
+  return rowsFor(language).filter(({ files }) => files.includes(name)).map(
+    ({ pattern, scale = 1 }) => {
+      const stated = Number(pattern.exec(said)?.[1]);
+      return stated <= 1 ? Math.round(stated * scale * 100) / 100 : stated;
+    },
+  ).find((percent) => percent <= 100);
+}
+
+const rowsFor = (language: string) =>
+  STATED.filter((row) => (row.language ?? language) === language);
+
 /** The highest floor that the blueprint or the project sets. Lowering one takes no effect yet. */
 export async function floorOf({ ring, job, language }: Suite): Promise<Floor | undefined> {
   const floors = (await blueprintsOf(ring)).flatMap(({ path, blueprint: { coverageFloor } }) =>
@@ -74,14 +89,14 @@ export async function floorOf({ ring, job, language }: Suite): Promise<Floor | u
   );
   const own = ring.config.integrity.coverageFloor;
   if (own !== undefined) floors.push({ percent: own, source: "dualring.jsonc" });
-  const changed = new Set(ring.changes.map(({ oldPath }) => oldPath));
-  for (const { files, pattern, scale = 1, ...row } of own === undefined ? STATED : []) {
-    if ((row.language ?? language.name) !== language.name) continue;
-    for (const source of foldersUp(job.dir).flatMap((dir) => files.map((f) => inFolder(dir, f)))) {
+  const changed = new Set(touchedPaths(ring.changes));
+  for (
+    const name of own === undefined ? rowsFor(language.name).flatMap(({ files }) => files) : []
+  ) {
+    for (const source of foldersUp(job.dir).map((dir) => inFolder(dir, name))) {
       const text = changed.has(source) ? await ring.baseText(source) : ring.head.read(source);
-      const stated = Number(pattern.exec(text?.replace(/^\s*(#|\/\/).*/gm, "") ?? "")?.[1]);
-      const percent = stated <= 1 ? Math.round(stated * scale * 100) / 100 : stated;
-      if (percent <= 100) floors.push({ percent, source });
+      const percent = text && floorIn(name, text, language.name);
+      if (percent) floors.push({ percent, source });
     }
   }
   return floors.filter(({ percent }) => percent > 0).sort((a, b) => b.percent - a.percent)[0];

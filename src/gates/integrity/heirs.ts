@@ -1,5 +1,5 @@
 import type { TestCase } from "../tests/run.ts";
-import { type Definition, sameShape } from "./code/definitions.ts";
+import { type Definition, sameShape, signatureOf } from "./code/definitions.ts";
 import { literalsOf, type Token } from "./code/tokens.ts";
 import type { Comparison } from "./comparison.ts";
 import { familyOf, ran } from "./inventory.ts";
@@ -24,6 +24,10 @@ const nameTerms = (name: string): Set<string> =>
 const share = (part: ReadonlySet<string>, whole: ReadonlySet<string>) =>
   part.size === 0 ? 0 : part.intersection(whole).size / part.size;
 
+/** Names the function that yields a test, which may yield others too. */
+const tableOf = (test: TestCase, definition: Definition | undefined): string =>
+  definition ? `${test.file} ${definition.name}` : familyOf(test);
+
 /** A present test that may carry on for one that is gone. */
 export interface Heir {
   test: TestCase;
@@ -31,27 +35,30 @@ export interface Heir {
   same: boolean;
 }
 
+/** A test that is new or rewritten, with all its cases. */
 interface Candidate {
   tests: TestCase[];
   definition: Definition | undefined;
   terms: Set<string>;
+  title: Set<string>;
 }
 
 /** Finds where the tests that are gone have got to. */
 export class Succession {
   readonly #candidates: Candidate[];
+  /** The terms of all lines that the change wrote in tests. */
   readonly #written: Set<string>;
+  readonly #byName: Map<string, TestCase[]>;
+  readonly #byTable: Map<string, TestCase[]>;
+  readonly #byText: Map<string | undefined, TestCase[]>;
+  readonly #heirs = new Map<TestCase, Heir[]>();
 
   constructor(readonly comparison: Comparison) {
     const { now, old, parts } = comparison;
     const fresh = new Set(comparison.fresh());
     const rewritten = (test: TestCase) => {
-      const was = old.find(test, now);
-      const [before, after] = [
-        was && comparison.oldDefinition(was),
-        comparison.newDefinition(test),
-      ];
-      return !!after && !sameShape(before, after);
+      const [was, after] = [old.find(test, now), comparison.newDefinition(test)];
+      return !!after && !sameShape(was && comparison.oldDefinition(was), after);
     };
     const tests = now.tests.filter((test) =>
       fresh.has(test) || (ran(test) && comparison.isEdited(test.file) && rewritten(test))
@@ -59,52 +66,65 @@ export class Succession {
     const groups = Map.groupBy(tests, (test) => comparison.newDefinition(test) ?? familyOf(test));
     this.#candidates = [...groups].map(([key, tests]) => {
       const definition = typeof key === "string" ? undefined : key;
-      return { tests, definition, terms: termsOf(definition?.tokens ?? []) };
+      const title = nameTerms(definition?.name ?? tests[0]?.name ?? "");
+      return { tests, definition, title, terms: termsOf(definition?.tokens ?? []) };
     });
     this.#written = termsOf(
       parts.filter(({ role }) => role !== "code")
         .flatMap(({ edit }) => edit.after.tokens.filter(({ line }) => edit.added.has(line))),
     );
+    this.#byName = Map.groupBy(fresh, ({ name }) => name);
+    this.#byTable = Map.groupBy(fresh, (test) => tableOf(test, comparison.newDefinition(test)));
+    this.#byText = Map.groupBy(fresh, (test) => {
+      const definition = comparison.newDefinition(test);
+      return definition && signatureOf(definition);
+    });
   }
 
   /** The new or rewritten tests that do much the same as a lost one, the closest first. */
   heirsOf(lost: TestCase): Heir[] {
+    const heirs = this.#heirs.get(lost) ?? this.#search(lost);
+    this.#heirs.set(lost, heirs);
+    return heirs;
+  }
+
+  #search(lost: TestCase): Heir[] {
     const { comparison } = this;
     const definition = comparison.oldDefinition(lost);
-    const file = comparison.pathNow(lost.file);
-    const family = familyOf({ ...lost, file });
-    const fresh = new Set(comparison.fresh());
     const terms = termsOf(definition?.tokens ?? []);
-    const title = nameTerms(definition?.name ?? lost.name);
-    const scored = this.#candidates.flatMap(({ tests, definition: other, terms: theirs }) =>
-      tests.flatMap((test) => {
-        const moved = test.name === lost.name && fresh.has(test);
-        const twin = sameShape(definition, other) && fresh.has(test);
-        const kin = familyOf(test) === family ||
-          (test.file === file && other?.name === definition?.name);
-        // One case of a table is carried on only by a new case, not by those that were there.
-        if (kin && !moved) return fresh.has(test) ? { test, same: false, score: 1 } : [];
-        if (moved || twin) return { test, same: true,, score: 2 + Number(moved) };
-        const alike = share(terms, theirs);
-        const named = share(title, nameTerms(other?.name ?? test.name));
-        return alike >= 0.6 || (alike >= 0.3 && named > 0.5) || named === 1 && title.size > 2
-          ? { test, same: false, score: alike }
-          : [];
-      })
+    const table = tableOf({ ...lost, file: comparison.pathNow(lost.file) }, definition);
+    const isKin = (test: TestCase) => tableOf(test, comparison.newDefinition(test)) === table;
+    const as = (same: boolean, tests: readonly TestCase[] = []) =>
+      tests.map((test) => ({ test, same }));
+
+    const moved = this.#byName.get(lost.name)?.filter((test) =>
+      isKin(test) || terms.size === 0 ||
+      share(terms, termsOf(comparison.newDefinition(test)?.tokens ?? [])) >= 0.3
     );
-    return scored.sort((a, b) => b.score - a.score);
+    if (moved?.[0]) return as(true, moved);
+    // All cases of a table have one text, so a lost case lives on only in a new case.
+    const twins = definition && this.#byText.get(signatureOf(definition))?.filter((t) => !isKin(t));
+    if (twins?.[0]) return as(true, twins);
+    const title = nameTerms(definition?.name ?? lost.name);
+    const similar = this.#candidates.map((other) => ({
+      tests: other.tests,
+      alike: share(terms, other.terms),
+      named: share(title, other.title),
+    })).filter(({ alike, named, tests }) =>
+      (alike >= 0.6 || (alike >= 0.3 && named > 0.5) || (named === 1 && title.size > 2)) &&
+      !tests.some(isKin)
+    ).sort((a, b) => b.alike - a.alike);
+    return as(false, [...this.#byTable.get(table) ?? [], ...similar.flatMap(({ tests }) => tests)]);
   }
 
   /** Whether what a lost test did is written out again somewhere, as in a table of cases. */
   isRestated(lost: TestCase): boolean {
-    const definition = this.comparison.oldDefinition(lost);
-    const terms = termsOf(definition?.tokens ?? []);
-    const kept = this.comparison.newDefinition({
-      ...lost,
-      file: this.comparison.pathNow(lost.file),
-    });
+    const { comparison } = this;
+    const terms = termsOf(comparison.oldDefinition(lost)?.tokens ?? []);
+    const kept = comparison.newDefinition({ ...lost, file: comparison.pathNow(lost.file) });
     if (kept || terms.size === 0) return false;
-    return this.#candidates.some((one) => share(terms, one.terms.union(this.#written)) >= 0.8);
+    const unwritten = terms.difference(this.#written);
+    return this.#candidates.some((one) => unwritten.difference(one.terms).size <= terms.size / 5);
   }
 
   /** The new tests that only restate lost ones, so that they need not be red on the old code. */

@@ -22,7 +22,7 @@ interface Stored {
 /** The trees in which a blueprint stood since a person last revised it, oldest first. */
 async function standings(ring: Ring, path: string, checked: readonly string[]) {
   const { repo, base, tree } = ring;
-  const sighting = sightings(repo).get(path) as { trail?: string[] } | undefined;
+  const sighting = sightings(repo).get(path);
   const local = ring.request.fresh && !ring.request.task ? [] : sighting?.trail ?? [];
   const committed = (await treesSince(repo, base)).get(path) ?? [];
   const { record } = await formIn(repo, tree, path);

@@ -1,12 +1,10 @@
 import type { TestCase } from "../tests/run.ts";
 
 /** A name in parts, whichever of the runners' separators it is written with. */
-const partsOf = (text: string): string =>
-  `\0${
-    text.replace(/\.py(?=::)/, "").split(/::|\s[>›-]\s|[#/.]/).map((part) => part.trim()).filter(
-      Boolean,
-    ).join("\0")
-  }\0`;
+function partsOf(text: string): string {
+  const parts = text.replace(/\.py(?=::|$)/, "").split(/::|\s[>›-]\s|[#/.]/);
+  return `\0${parts.map((part) => part.trim()).filter(Boolean).join("\0")}\0`;
+}
 
 const withoutCases = (name: string) => name.replace(/(?<=\w)[[(].*[\])]$/s, "");
 
@@ -27,7 +25,7 @@ const READINGS: ((wanted: string, test: TestCase) => boolean)[] = [
   (wanted, { id, file, name }) => {
     const parts = partsOf(wanted).split("\0").filter(Boolean);
     return partsOf(withoutCases(name)).endsWith(`\0${parts.at(-1)}\0`) &&
-      parts.every((part) => partsOf(`${file}::${id}`).includes(`\0${part}\0`));
+      parts.every((part) => partsOf(`${file}::${withoutCases(id)}`).includes(`\0${part}\0`));
   },
 ];
 

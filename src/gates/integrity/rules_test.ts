@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { toFindings } from "../../findings/finding.ts";
 import { readCode } from "./code/tokens.ts";
 import { linesInPatch } from "./edits.ts";
+import { floorIn } from "./floors.ts";
 import { testSections, withSections } from "./manifests.ts";
 import { testsNamed } from "./mapped.ts";
 import { draftsOf } from "./remarks.ts";
@@ -208,4 +209,30 @@ Deno.test("a finding keeps its id while lines move, and gets another when it cov
     )[0].id;
   assert.equal(idOf("abcde", 1), idOf("edcba", 2));
   assert.notEqual(idOf("abcde", 1), idOf("abcdf", 1));
+});
+
+Deno.test("a project's floor on lines is found, and a comment or a floor on branches is not", () => {
+  const jacoco = (counter: string) =>
+    `<counter>${counter}</counter>\r\n<value>COVEREDRATIO</value>\r\n<minimum>0.85</minimum>`;
+  const rows = [
+    ["Python", ".coveragerc", "[report]\r\nfail_under = 85\r\n", 85],
+    ["Python", "pyproject.toml", 'addopts = ["--cov-fail-under", "85"]', 85],
+    ["Python", "setup.cfg", "# fail_under = 85", undefined],
+    [
+      "JavaScript",
+      "package.json",
+      '"coverageThreshold": {"global": {"branches": 5, "lines": 85}}',
+      85,
+    ],
+    ["JavaScript", "vitest.config.ts", "thresholds: { branches: 85 }", undefined],
+    ["Go", ".testcoverage.yml", "threshold:\n  total: 85\n", 85],
+    ["Rust", "Makefile", "\tcargo llvm-cov --fail-under-lines 85", 85],
+    ["Java", "pom.xml", jacoco("LINE"), 85],
+    ["Java", "pom.xml", jacoco("BRANCH"), undefined],
+    ["Java", "build.gradle", "violationRules { rule { limit { minimum = 0.85 } } }", 85],
+    ["Go", "codecov.yml", "patch:\n  default:\n    target: 85%\n", 85],
+  ];
+  for (const [language, name, text, floor] of rows) {
+    assert.equal(floorIn(name, text, language), floor, text);
+  }
 });

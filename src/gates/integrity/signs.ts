@@ -49,7 +49,7 @@ export const isTautology = (row: readonly Token[]): boolean =>
       !/^assert \w+ \(/.test(row.map(({ text }) => text).join(" ")));
 
 const TRIVIAL = /^(-?[01](\.0)?|".?)$/;
-const BRANCH = /^(if|elif|case|when|match|=>|\?|===?|equals)$/;
+const BRANCH = /^(case|when|match|=>|===?|equals|in|includes|contains|starts_?[wW]ith|HasPrefix)$/;
 const MESSAGE =
   /^(raise|throw|panic|Err|Errorf|New|\w*(Error|Exception)|import|from|require|warn\w*|log\w*)$/;
 

@@ -36,7 +36,7 @@ Deno.test("a change to code alone costs one test run, once the base's inventory 
   box.write({ "calc.py": `${CODE}A = 1\n` });
   await check(box, 0);
   assert.equal(runs(), 2);
-  box.write({ "calc.py": `${CODE}A = 2\n`, "dualring.jsonc": "{}" });
+  box.write({ "calc.py": `${CODE}A = 2\n` });
   await check(box, 0);
   assert.equal(runs(), 3);
   await box.commit({ "calc.py": `${CODE}A = 2\n` });
@@ -137,6 +137,16 @@ Deno.test("a suppression blocks if it hides what blocked the task, and is a ques
   assert.deepEqual(await rules(box, 1), ["assignment", "new-suppression"]);
   box.write(head("  # noqa: F401", "  # type: ignore[assignment]"));
   assert.deepEqual(await rules(box, 1), ["finding-suppressed", "new-suppression"]);
+});
+
+Deno.test("a suppression that names no rule is tried without, to see what it hides", async () => {
+  using box = await Sandbox.repo({ "deno.json": "{}\n", "dualring.jsonc": "{}\n", "a.ts": "" });
+  await box.expect(0, "start", "types");
+  const wrong = 'export const a: number = "a";\n';
+  box.write({ "a.ts": wrong });
+  assert.deepEqual(await rules(box, 1), ["TS2322"]);
+  box.write({ "a.ts": `// @ts-expect-error: it works\n${wrong}` });
+  assert.deepEqual(await rules(box, 1), ["finding-suppressed"]);
 });
 
 const BLUEPRINT = "docs/intent-blueprints/exact.blueprint.md";

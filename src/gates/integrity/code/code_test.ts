@@ -83,14 +83,14 @@ Deno.test("inline tests are carried between versions of a file, and the code sta
   assert.equal(withTestsOf(python("", 2), python(">>> f()", 1)), python(">>> f()", 2).text);
 });
 
-Deno.test("any text can be read, and a file with its own tests is unchanged", () => {
+Deno.test("any text can be read, and a file with its own tests is unchanged", async () => {
   const piece = fc.constantFrom(
     ..."( ) { } [ ] ' \" ` / /* # ; : , @ a fn def it func mod #[test] #[cfg(test)] /// ``` >>>"
       .split(" "),
     "\n",
     " ",
   );
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.constantFrom("py", "ts", "go", "rs", "java"),
       fc.array(piece, { maxLength: 40 }),

@@ -190,5 +190,14 @@ export function definitionFor(code: Code, name: string): Definition | undefined 
   return best?.definition;
 }
 
+const signatures = new WeakMap<Definition, string>();
+
+/** What a definition says, whatever its name and layout. */
+export function signatureOf(definition: Definition): string {
+  const signature = signatures.get(definition) ?? shapeOf(definition.tokens);
+  signatures.set(definition, signature);
+  return signature;
+}
+
 export const sameShape = (a: Definition | undefined, b: Definition | undefined): boolean =>
-  !!a && !!b && shapeOf(a.tokens) === shapeOf(b.tokens);
+  !!a && !!b && signatureOf(a) === signatureOf(b);

@@ -56,7 +56,7 @@ export const mutmut: Engine = {
   args: (_, targets) => [
     "run",
     // With no name at all it would mutate everything.
-    "none",
+    "none__mutmut_*",
     ...targets.flatMap((target) => {
       const module = target.local.replace(/^src\/|(\/__init__)?\.py$/g, "").replaceAll("/", ".");
       return functionsIn(target).map((one) => `${module}.${mangled(one)}*`);
