@@ -5,6 +5,7 @@ import { describePostflight, postflight } from "../../factory/merge/postflight.t
 import { jobsAt } from "../../factory/merge/sweep.ts";
 import { factoryConfig } from "../../factory/routing.ts";
 import { postflightConfigSchema } from "../../factory/schema.ts";
+import { userGit } from "../../git/git.ts";
 import { findObject } from "../../git/objects.ts";
 import { findRepo, realPath } from "../../git/repo.ts";
 import { listWorktrees } from "../../git/worktrees.ts";
@@ -36,13 +37,14 @@ export default command({
         : (await listWorktrees(home)).find(({ branch }) => branch === given.job_branch)?.path ??
           worktreeOf(home, run, safeName(job));
       const assigned = exists(`${worktree}/.git`) ? assignmentOf(findRepo(worktree)) : undefined;
+      const fork = ["merge-base", "--", given.job_branch, given.factory_branch];
       const result = await postflight(home, {
         run,
         factoryBranch: given.factory_branch,
         jobBranch: given.job_branch,
         worktree,
         jobDir: given.job_dir ? resolve(home.root, given.job_dir) : jobsAt(home, worktree).at(-1),
-        base: assigned?.base ?? freeze,
+        base: assigned?.base ?? await userGit(home.root).maybe(fork) ?? freeze,
         freeze: assigned?.freeze ?? freeze,
         check: given.check_file ??
           (given.lane === "architect" ? checkPath(run, job.replace(/-\d+$/, "")) : undefined),

@@ -41,7 +41,8 @@ export async function freshWorktree(
   files: readonly string[] = [],
 ): Promise<Repo> {
   const [path, branch] = [worktreeOf(home, run, job), jobBranch(run, job)];
-  await removeWorktree(home, path, { scratch: true });
+  // One that is only half made cannot be read, and holds nothing to keep.
+  await removeWorktree(home, path).catch(() => removeWorktree(home, path, { scratch: true }));
   await deleteMergedBranch(home, branch, base);
   const worktree = await preflight(home, { path, branch, commit: base, files }, config);
   for (const folder of [reportsFolder(run), runFolder(run)]) hiddenFolder(worktree.root, folder);

@@ -1,6 +1,6 @@
 import { join } from "pathe";
 import { userGit } from "../../git/git.ts";
-import { findObject, readFromTree } from "../../git/objects.ts";
+import { findObject, listTree, readFromTree } from "../../git/objects.ts";
 import { CONFIG_FILE } from "../../git/repo.ts";
 import { branchHead } from "../../git/worktrees.ts";
 import { badInput, refused } from "../../system/errors.ts";
@@ -8,8 +8,9 @@ import { exists, readText, writeAtomic } from "../../system/files.ts";
 import { withLock } from "../../system/lock.ts";
 import { oneLine } from "../../system/text.ts";
 import { commitOn } from "../branch.ts";
+import { freezeRecordPath } from "../checks/frozen.ts";
 import type { Workshop } from "../jobs/agent.ts";
-import { checkedSlug, factoryBranch, runFolder, specPath } from "../layout.ts";
+import { checkedSlug, factoryBranch, issuesFolder, runFolder, specPath } from "../layout.ts";
 import { mergesIn } from "../merge/history.ts";
 import { WORKFLOW_FILE } from "../remote/workflow.ts";
 import { DEFAULT_ROLES, resolveRole } from "../routing.ts";
@@ -77,9 +78,9 @@ export async function startRun(shop: Workshop, request: StartRequest): Promise<R
     const used = left && (await mergesIn(home, `${from}..${left}`)).length > 0;
     const foreign = left && await git(["merge-base", from, left]).catch(() => "") !== from;
     const known = journal.read().intake || exists(join(home.root, runFolder(name), "manifest.md"));
-    if (
-      known || used || foreign || await readFromTree(home, from, specPath(name)) && !request.spec
-    ) {
+    const shipped =
+      (await listTree(home, from, [issuesFolder(name), freezeRecordPath(name)])).length > 0;
+    if (known || used || foreign || shipped) {
       throw refused(`The name ${name} is taken by another run or branch`, "choose another name");
     }
     if (!left) await git(["branch", "--no-track", branch, from]);
@@ -97,7 +98,8 @@ export async function startRun(shop: Workshop, request: StartRequest): Promise<R
     const baseBranch = /^refs\/(?:heads|remotes\/[^/]+)\/(.*)/.exec(full)?.[1] ?? null;
     const lane = request.fast ? "architect-fast" : "architect";
     const intake = { ...choices, goal: request.goal, lane, tracking, base, baseBranch } as const;
-    if (request.spec) writeAtomic(join(home.root, runFolder(name), "spec.md"), request.spec);
+    const spec = request.spec ?? await readFromTree(home, from, specPath(name));
+    if (spec) writeAtomic(join(home.root, runFolder(name), "spec.md"), spec);
     journal.append({ type: "started", intake, author });
     const run = new Run(home, name, config, hosts);
     writeManifest(run);

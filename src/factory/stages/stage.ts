@@ -125,10 +125,9 @@ async function receive(run: Run, stage: Stage, { job, place, base }: Current) {
     return await stage.accept({ ...delivery, text: said });
   } catch (error) {
     remove(file);
-    const invalid = error instanceof Failure && error.kind === "bad-input";
-    throw invalid
-      ? badInput(`${runFolder(run.name)}/${stage.artifact} is missing`, "write it")
-      : error;
+    if (!(error instanceof Failure) || error.kind !== "bad-input") throw error;
+    const missing = `${runFolder(run.name)}/${stage.artifact} is missing`;
+    throw badInput(`${missing}, and the last message will not do: ${error.message}`, "write it");
   }
 }
 

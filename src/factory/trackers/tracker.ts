@@ -71,11 +71,14 @@ export function protocolLines(board: Board | undefined, authors: readonly string
   return [["TRACK", board.tracking.number], ...subs].map((row) => row.join("\t"));
 }
 
+/** Code, which is left as it is; a closing keyword with its issue; or a mention. */
+const ACTIVE =
+  /^(`{3,})[^]*?^\1|`[^`\n]*`|\b((?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+)([\w./-]*#\d+|https?:\S+)|(?<![\w/.`-])(@[\w-]+)(?![\w/.-]*\/)/gim;
+
 /** Someone else's Markdown, made unable to close an issue or to call on a person. */
 export const inert = (text: string): string =>
-  text
-    .replace(
-      /\b(close[sd]?|fix(?:e[sd])?|resolve[sd]?)(:?\s+)([\w./-]*#\d+|https?:\S+)/gi,
-      "$1$2`$3`",
-    )
-    .replace(/(^|[\s(])(@[\w/-]+)/g, "$1`$2`");
+  text.replace(
+    ACTIVE,
+    (all, _fence, keyword = "", issue, mention) =>
+      issue || mention ? `${keyword}\`${issue ?? mention}\`` : all,
+  );
