@@ -34,6 +34,7 @@ export interface Setting {
   issues?: Record<string, string>;
   scripts?: Record<string, string>;
   factory?: object;
+  gates?: object;
   files?: Files;
   /** More arguments of `factory start`. */
   flags?: string[];
@@ -44,11 +45,11 @@ export class ScriptedRun {
   private constructor(readonly box: Sandbox) {}
 
   /** Everything but the start. */
-  static async prepare({ issues = {}, scripts = {}, factory, files }: Setting) {
+  static async prepare({ issues = {}, scripts = {}, factory, gates, files }: Setting) {
     const run = new ScriptedRun(await Sandbox.repo(files));
     const backends = { scripted: ["sh", run.agentFile("agent.sh")] };
     const roles = { strategist: "scripted/model", builders: "scripted/model" };
-    const config = { factory: { ...roles, backends, ...factory } };
+    const config = { gates, factory: { ...roles, backends, ...factory } };
     await run.box.commit({ "dualring.jsonc": JSON.stringify(config) });
     run.script({ "agent.sh": AGENT, ...scripts });
     for (const [slug, blockedBy] of Object.entries(issues)) run.draft(slug, blockedBy);

@@ -8,7 +8,10 @@ const draft = (folder: string, slug: string, blockedBy?: string) =>
   put ${folder}/checks/${slug}.md '${item(`test -e src/${slug}`)}'\n`;
 
 Deno.test("one advance takes a goal to a ready branch, through a fix wave, and leaves the checkout alone", async () => {
+  // Like a formatter, this gate dislikes the run's own records.
+  const gate = { name: "tidy", command: "false", files: ["docs/**"] };
   using run = await ScriptedRun.start({
+    gates: { custom: [gate] },
     scripts: {
       "_spec": `put $out/spec.md '${SPEC}'`,
       "_harden": `put $out/spec.md '${SPEC}'\n${draft("$out", "a")}${draft("$out", "b", "a")}`,
@@ -149,6 +152,10 @@ Deno.test("a stranger's issue is never dispatched, and records that disagree sto
     await run.advance(4, drift);
     await run.box.sh("git branch -f factory/r factory/r^");
   }
+  await run.byHand("echo >> docs/checks/r/a.md");
+  run.draft("c");
+  await run.advance(24, /a new one would hide that/);
+  await run.box.sh("git branch -f factory/r factory/r^; rm docs/runs/r/*/c.md");
   await run.build();
   const { issues, never_dispatched } = await run.view();
   assert.equal(issues.length, 2);

@@ -13,7 +13,7 @@ import { checkPath, factoryBranch, worktreeOf } from "../layout.ts";
 import { inScratch } from "../merge/preflight.ts";
 import { dependenciesOf } from "./dependencies.ts";
 import type { ItemResult } from "./execute.ts";
-import { freezeOf, freezeRecordPath } from "./frozen.ts";
+import { freezeOf, freezeRecordPath, runOfCheck } from "./frozen.ts";
 import { grade } from "./grade.ts";
 import { type Check, parseCheck } from "./parse.ts";
 
@@ -31,6 +31,8 @@ export interface FreezeRequest {
   files: Contents;
   /** What the run's issues may create. A command that lacks one of these is only early. */
   planned: readonly string[];
+  /** The freeze that the run has on record, which may be older than the branch's latest. */
+  since?: string | undefined;
   /** Why to freeze although a check cannot run or cannot fail. */
   accept?: string | undefined;
   dryRun?: boolean | undefined;
@@ -91,6 +93,17 @@ export async function freeze(home: Repo, request: FreezeRequest, config: Factory
   const head = existing ?? await git.maybe(["rev-parse", "--verify", "--quiet", "HEAD"]);
   if (!head) throw badInput("A freeze needs a git repository with a commit", "git commit");
   const previous = await freezeOf(home, run);
+  const since = request.since ?? previous;
+  const altered = (since ? await changesBetween(home, since, head, { renames: false }) : [])
+    .filter(({ status, path }) => status !== "added" && runOfCheck(path) === run)
+    .find(({ path }) => path !== freezeRecordPath(run));
+  if (altered) {
+    const fix = `on ${branch}: git checkout ${since} -- ${altered.path}`;
+    throw refused(
+      `${altered.path} has changed since its freeze, and a new one would hide that`,
+      fix,
+    );
+  }
   const drafts: (DraftCheck & { path: string; check: Check })[] = [];
   for (const { slug, file, text } of request.drafts) {
     const draft = { slug, file, text, path: checkPath(run, slug), check: parseCheck(text, file) };

@@ -63,11 +63,11 @@ Deno.test("an item in a fence or an inline example is no item, and a file needs 
   assert.throws(() => read(""), /no RUN items/);
 });
 
-Deno.test("a damaged item is never dropped, and no text crashes the reader", () => {
+Deno.test("a damaged item is never dropped, and no text crashes the reader", async () => {
   const piece = fc.constantFrom(..."`\"' :-*>→0\t\\#|", "``", "exit", "match:", "RUN:", "\n", "x");
   const edit = fc.tuple(fc.nat(40), fc.nat(3), fc.array(piece, { maxLength: 2 }));
   const good = '- RUN: `echo hi` -> exit:0 match:"hi"';
-  fc.assert(
+  await fc.assert(
     fc.property(edit, ([at, cut, added]) => {
       const damaged = good.slice(0, at) + added.join("") + good.slice(at + cut);
       try {
@@ -78,7 +78,7 @@ Deno.test("a damaged item is never dropped, and no text crashes the reader", () 
     }),
     { seed: 7, numRuns: 5000 },
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 40 }), (pieces) => {
       try {
         for (const [command] of read(pieces.join(""))) assert.ok(command);
@@ -90,9 +90,9 @@ Deno.test("a damaged item is never dropped, and no text crashes the reader", () 
   );
 });
 
-Deno.test("a match is found wherever the stream is cut", () => {
+Deno.test("a match is found wherever the stream is cut", async () => {
   const pieces = fc.array(fc.string({ unit: fc.constantFrom("a", "b", "\n"), maxLength: 400 }));
-  fc.assert(
+  await fc.assert(
     fc.property(pieces, fc.stringMatching(/^[ab]{1,9}$/), (stream, wanted) => {
       const capture = new Capture(1, [wanted]);
       stream.forEach(capture.take);

@@ -1,4 +1,4 @@
-import { dirname } from "pathe";
+import { dirname, join } from "pathe";
 import type { FactoryConfig } from "../../config/sections/factory.ts";
 import { type Repo, statePath } from "../../git/repo.ts";
 import type { Transcript } from "../../system/agent.ts";
@@ -8,7 +8,7 @@ import { oneLine, shellCommand } from "../../system/text.ts";
 import { PATH_SEPARATOR, searchPath } from "../../system/which.ts";
 import type { BuilderHosts, Route } from "../agents.ts";
 import { jobFiles, readMeta, tailOf } from "./files.ts";
-import { type JobRequest, startJob } from "./start.ts";
+import { type JobRequest, startJob, UV_CACHE } from "./start.ts";
 
 export interface Workshop {
   home: Repo;
@@ -42,6 +42,8 @@ export async function startAgent({ home, config, hosts }: Workshop, job: AgentJo
     command: custom ? [...custom, ...extraArgs] : await hosts[route.backend]?.argv(request) ?? [],
     env: {
       ...job.env,
+      // The hosts' sandboxes allow temporary files, but not uv's cache in the user's home.
+      ...config.sandbox !== "full" && { UV_CACHE_DIR: join(cwd, UV_CACHE) },
       PATH: [ownBin(home), ...searchPath()].join(PATH_SEPARATOR),
       DUALRING_MODEL: route.model,
       DUALRING_REPORT: job.reportPath,

@@ -75,8 +75,7 @@ export async function startBuilder(shop: Workshop, commission: Commission): Prom
     ...{ route, jobDir, hooks: true, workdir: worktree.root },
     stdinFile: promptFile(jobDir, commission.prompt),
     reportPath: join(worktree.root, reportPath(run, job)),
-    // A sandbox lets the builder write nowhere else.
-    sandboxEnv: shop.config.sandbox !== "full",
+
     env: { DUALRING_ROLE: "builder", DUALRING_RUN: run, DUALRING_JOB_NAME: job },
   });
   return worktree;

@@ -9,6 +9,9 @@ import { pause } from "../pause.ts";
 import type { JobExit, JobMeta } from "../schema.ts";
 import { JOB_VARIABLE, jobFiles, readExit, readMeta, wrapperLives } from "./files.ts";
 
+const TEMPORARY = ".dualring/tmp/env";
+export const UV_CACHE = ".dualring/tmp/uv-cache";
+
 export interface JobRequest {
   /** All paths are absolute. */
   jobDir: string;
@@ -27,7 +30,7 @@ export interface JobRequest {
 export function metaOf(request: JobRequest): JobMeta {
   const files = jobFiles(request.jobDir);
   const cwd = realPath(request.workdir);
-  const scratch = join(cwd, ".dualring/tmp");
+
   return {
     version: 1,
     id: crypto.randomUUID(),
@@ -46,7 +49,7 @@ export function metaOf(request: JobRequest): JobMeta {
     spawn_scope: "setsid",
     sandbox_env: request.sandboxEnv ?? false,
     ...request.sandboxEnv &&
-      { sandbox_tmp: join(scratch, "env"), sandbox_uv_cache: join(scratch, "uv-cache") },
+      { sandbox_tmp: join(cwd, TEMPORARY), sandbox_uv_cache: join(cwd, UV_CACHE) },
     started_at: new Date().toISOString(),
   };
 }

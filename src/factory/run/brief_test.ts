@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parseReport } from "../jobs/report.ts";
 import { parseIssueFile, renderIssueFile, updated } from "../trackers/issue-file.ts";
+import { inert } from "../trackers/tracker.ts";
 import { parseBrief } from "./brief.ts";
 import { askingsIn, safeDefault } from "./questions.ts";
 
@@ -40,12 +41,12 @@ Deno.test("bounds that cannot be read are refused with their line", () => {
   assert.throws(() => parseBrief("# T\n", "i.md"), /names no files/);
 });
 
-Deno.test("no title, body or comment changes an issue's fields or passes for another comment", () => {
+Deno.test("no title, body or comment changes an issue's fields or passes for another comment", async () => {
   const text = fc.array(
     fc.constantFrom("\n", "\r", "---", "state: CLOSED", "## Comments", "- ", "x", " "),
   )
     .map((parts) => `x${parts.join("")}`);
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, text, (title, body, comment) => {
       const issue = {
         number: 2,
@@ -96,4 +97,9 @@ Deno.test("only a report's last line gives its status", () => {
     "- PHASE 0: CONFLICT: no API\r\n`STATUS: BLOCKED (why)`\r\n\r\n",
   );
   assert.deepEqual([status, reason, conflicts], ["BLOCKED", "why", ["no API"]]);
+});
+
+Deno.test("an agent's text closes no issue and calls nobody, and its code stays as it is", () => {
+  const code = "\n```\n@Override fixes #1\n```\n`@a` me@b.c @types/node";
+  assert.equal(inert(`Closes: o/r#2 (@you)${code}`), `Closes: \`o/r#2\` (\`@you\`)${code}`);
 });

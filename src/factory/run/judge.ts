@@ -46,7 +46,7 @@ export function holdIssue(run: Run, issue: IssueState, { reason, evidence }: Hol
   const failures = issue.failures + (failed ? 1 : 0);
   const job = issue.attempts.at(-1)?.job ?? "";
   const where = [
-    ...failed ? [`failure ${failures} of ${THIRD_STRIKE}`] : [],
+    ...failed ? [`failure ${Math.min(failures, THIRD_STRIKE)} of ${THIRD_STRIKE}`] : [],
     `report: ${run.jobFile(`${job}.md`)}`,
     `worktree: ${worktreeOf(run.home, run.name, job)}`,
   ];

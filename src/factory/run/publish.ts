@@ -110,6 +110,7 @@ export function publish(run: Run, options: PublishOptions = {}): Promise<Freeze>
     const result = run.fast ? { ...nothing, freeze_sha: head } : await freeze(run.home, {
       ...options,
       run: run.name,
+      since: run.state.freeze,
       drafts: drafts.flatMap(({ check }) => check ?? []),
       files: tests ? await draftTests(run, run.file(tests)) : {},
       planned: [...drafts, ...issues].flatMap(({ mayTouch }) => mayTouch),

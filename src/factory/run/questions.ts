@@ -73,6 +73,8 @@ export function ask(run: Run, askings: readonly Asking[]): RunState {
 export const undecided = (state: RunState): Question[] =>
   state.questions.filter(({ choice }) => choice === undefined);
 
+const personsChoice = (id: string) => `only a person can decide ${id}, which may be irreversible:`;
+
 function decision(
   run: Run,
   state: RunState,
@@ -97,6 +99,9 @@ function decision(
   ];
   if (issue?.phase === "held" && asked.choice === undefined) {
     events.push({ type: "issue", slug: issue.slug, set: { phase: "pending", hold: null } });
+  }
+  if (state.hardStop?.startsWith(personsChoice(id))) {
+    events.push({ type: "run", set: { hardStop: null } });
   }
   const { harden } = state.stages;
   // Drafts that were cut on the other answer are cut again, as long as none is filed.
@@ -194,8 +199,7 @@ export async function settleOverdue(run: Run): Promise<void> {
         decision(run, state, asked, choice, name ? "answer" : "silence", why).forEach(add);
       } else {
         const veto = commandFor(run, `veto ${asked.id} <option>`);
-        const hardStop =
-          `only a person can decide ${asked.id}, which may be irreversible: ${asked.question} (${veto})`;
+        const hardStop = `${personsChoice(asked.id)} ${asked.question} (${veto})`;
         add({ type: "run", set: { hardStop } });
       }
     }

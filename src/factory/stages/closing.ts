@@ -1,9 +1,11 @@
 import { describeFinding } from "../../findings/describe.ts";
 import { changesBetween, touchedPaths } from "../../git/diff.ts";
+import { listTree } from "../../git/objects.ts";
+import { excusesInCommits } from "../../loop/excuses.ts";
 import { writeAtomic } from "../../system/files.ts";
-import { requireBranch } from "../branch.ts";
+import { makeCommit, requireBranch, treeWith } from "../branch.ts";
 import { gradeAll } from "../checks/grade-all.ts";
-import { checkPath, issuesFolder, specPath, worktreeOf } from "../layout.ts";
+import { checkPath, checksFolder, issuesFolder, specPath, worktreeOf } from "../layout.ts";
 import { inScratch } from "../merge/preflight.ts";
 import { ringSince } from "../merge/ring.ts";
 import type { Run } from "../run/run.ts";
@@ -30,10 +32,22 @@ export async function closingTest(run: Run): Promise<Closing> {
   const checks = issues.filter(({ phase }) => phase === "merged" && !run.fast)
     .map(({ slug }) => ({ path: checkPath(name, slug), freeze }))
     .filter(({ path }) => !retired.includes(path));
+  // The run's own records are nobody's work to fix, so the gates find them in the base.
+  const records = await listTree(home, commit, [
+    issuesFolder(name),
+    checksFolder(name),
+    specPath(name),
+  ]);
+  const tree = await treeWith(
+    home,
+    run.intake.base,
+    Object.fromEntries(records.map((entry) => [entry.path, entry])),
+  );
+  const base = await makeCommit(home, tree, [], `The base of ${name}`);
   const scratch = { path: worktreeOf(home, name, "_closing"), commit };
   const { graded, ring } = await inScratch(home, scratch, config, async (worktree) => ({
     graded: await gradeAll(worktree, checks, config),
-    ring: await ringSince(worktree, run.intake.base),
+    ring: await ringSince(worktree, base, await excusesInCommits(worktree, run.intake.base)),
   }));
   const faults = [...graded.faults, ...ring.blockers];
   const note = faults.length > 0 ? "red" : "green";

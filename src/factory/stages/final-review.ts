@@ -4,12 +4,12 @@ import { badInput } from "../../system/errors.ts";
 import { readText } from "../../system/files.ts";
 import { clip, someOf } from "../../system/text.ts";
 import { linesAfter } from "../jobs/report.ts";
-import { issuesFolder, specPath } from "../layout.ts";
+import { issuesFolder, runFolder, specPath } from "../layout.ts";
 import DRAFTS from "../prompts/drafts.md" with { type: "text" };
 import FAST_REVIEW from "../prompts/fast-review.md" with { type: "text" };
 import FINAL_REVIEW from "../prompts/final-review.md" with { type: "text" };
 import { mayTouchOf } from "../run/contract.ts";
-import { draftFiles, readDrafts } from "../run/drafts.ts";
+import { markdownIn, readDrafts } from "../run/drafts.ts";
 import { post, rulingsOf } from "../run/mirror.ts";
 import { fileIssues, withPublishing } from "../run/publish.ts";
 import type { Run } from "../run/run.ts";
@@ -88,9 +88,9 @@ export function finalReviewStage(run: Run): Stage {
         throw badInput(`the verdict is GREEN, but the closing test is red: ${closing.faults[0]}`);
       }
       const filed = issues.map(({ slug }) => slug);
-      const reused = draftFiles(worktree.root, run.name).find((file) =>
-        filed.includes(basename(file, ".md"))
-      );
+      const reused = markdownIn(worktree.root, `${runFolder(run.name)}/review/issues`).find((
+        file,
+      ) => filed.includes(basename(file, ".md")));
       if (reused) throw badInput(`${reused} has the name of an earlier issue`, "rename it");
       const fixes = readDrafts(worktree.root, run.name, filed, true)
         .filter(({ check }) => check?.file.includes("/review/checks/"));
