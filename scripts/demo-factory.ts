@@ -56,6 +56,6 @@ await factory(0, "advance");
 await factory(0, "status", "ease");
 
 heading("The branch works");
-await shell(["git", "merge", "--no-ff", "--no-edit", "factory/ease"]);
+await shell(["git", "merge", "--no-stat", "--no-ff", "--no-edit", "factory/ease"]);
 assert.equal(await shell(["deno", "run", "cli.ts", "The cat sat."]), "ease 119\n");
 assert.equal(await shell(["deno", "run", "cli.ts", ""]), "ease 0\n");

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { viewOf } from "../../factory/run/view.ts";
+import { findRepo } from "../../git/repo.ts";
 import { exists } from "../../system/files.ts";
 import { ScriptedRun, SPEC } from "../../testing/factory.ts";
 import { DUALRING } from "../../testing/sandbox.ts";
@@ -60,7 +62,10 @@ Deno.test("drafts that cannot be frozen stop the run, and a red branch is never 
 
 Deno.test("a stall stops for a ruling and is never killed unasked; a dead job is respawned", async () => {
   using run = await ScriptedRun.prepare({ issues: { a: "none" } });
-  run.script({ "a-01": `echo '{"command":"make"}' | sed 'p;p;p'; sleep 60`, "a-02": "sleep 60" });
+  run.script({
+    "a-01": `echo '{"command":"make"}' | sed 'p;p;p'; sleep 60`,
+    "a-02": "rm $DUALRING_REPORT; touch $here/asleep; sleep 60",
+  });
   await run.start();
   const meta = (job: string) => JSON.parse(run.box.read(`.dualring/jobs/r/${job}/job.meta.json`));
   await run.advance(22, /STALL a\n {2}REPEAT a-01 command=make/);
@@ -72,7 +77,7 @@ Deno.test("a stall stops for a ruling and is never killed unasked; a dead job is
   assert.ok(!await lives(run.box, meta("a-01").child_pid));
 
   const advancing = run.build();
-  await eventually(() => exists(run.agentFile("a-02.prompt")));
+  await eventually(() => exists(run.agentFile("asleep")));
   assert.match((await run.factory(5, "advance")).stdout, /Another advance/);
   Deno.kill(meta("a-02").wrapper_pid, "SIGKILL");
   await advancing;
@@ -147,9 +152,13 @@ Deno.test("advance can be killed at any point and run again, and builds each iss
     },
   });
   const git = await killingGit(run.box);
-  const progress = async () => JSON.stringify({ ...await run.view(), advancing: 0 });
+  const progress = () => {
+    const { stages, issues } = viewOf(findRepo(run.box.root), "r");
+    return JSON.stringify([stages, issues.map(({ job, merge }) => [job, merge])]);
+  };
   let [kills, step, before] = [0, 3, ""];
   for (;; kills++) {
+    assert.ok(kills < 300, "it makes no progress");
     git.reset();
     const result = await run.box.call([DUALRING, "factory", "advance"], {
       env: { KILL_AT: `${step}` },
@@ -157,10 +166,10 @@ Deno.test("advance can be killed at any point and run again, and builds each iss
     if (result.code === 0) break;
     assert.equal(result.code, 137, result.output);
     // Ever later in the same stretch of work, and from its start again once that is on record.
-    const now = await progress();
-    [step, before] = [now === before ? step + 9 : 8 + kills % 9, now];
+    const now = progress();
+    [step, before] = [now === before ? step + 11 : 8 + kills % 11, now];
   }
-  assert.ok(kills > 30, `${kills} kills`);
+  assert.ok(kills > 20, `${kills} kills`);
   assert.equal(run.box.read(run.agentFile("built")), "a\nb\n");
   assert.equal(await run.box.sh("git rev-list --count --merges factory/r"), "3");
   assert.equal(
@@ -168,4 +177,17 @@ Deno.test("advance can be killed at any point and run again, and builds each iss
     "001-r.md 002-a.md 003-b.md",
   );
   assert.equal(await run.box.sh("git worktree list | sed 1d; git branch --list 'job/*'"), "");
+});
+
+Deno.test("a merge conflict stops the run, and a fresh builder starts from the new head", async () => {
+  using run = await ScriptedRun.prepare({ issues: { a: "none" } });
+  run.script({ "a-01": `${untilExists(run.agentFile("go"))}; put src/a old` });
+  await run.start();
+  await run.advance(26, /WAITING/, "--for", "0");
+  await run.byHand("mkdir src; echo theirs > src/a");
+  run.script({ "go": "", "a-02": "echo ours >> src/a" });
+  await run.advance(3, /CONFLICT a[^]*POSTFLIGHT: CONFLICT\n {2}src\/a/);
+  await run.rule("a", "retry", "keep their line");
+  await run.build();
+  assert.equal(await run.show("src/a"), "theirs\nours");
 });

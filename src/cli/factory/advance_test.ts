@@ -154,7 +154,7 @@ Deno.test("a stranger's issue is never dispatched, and records that disagree sto
   }
   await run.byHand("echo >> docs/checks/r/a.md");
   run.draft("c");
-  await run.advance(24, /a new one would hide that/);
+  assert.match((await run.factory(5, "freeze")).stdout, /a new one would hide that/);
   await run.box.sh("git branch -f factory/r factory/r^; rm docs/runs/r/*/c.md");
   await run.build();
   const { issues, never_dispatched } = await run.view();

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { exists } from "../../system/files.ts";
 import { ScriptedRun } from "../../testing/factory.ts";
+import { condaBin } from "../../testing/installs.ts";
 import { useHosts } from "../../testing/models/hosts.ts";
 import { byPrompt, type ModelRequest, type Script, turns } from "../../testing/models/script.ts";
 import { ScriptedModel } from "../../testing/models/server.ts";
+import { Sandbox } from "../../testing/sandbox.ts";
 
 const canary = turns(
   { shell: "git log -1" },
@@ -21,6 +23,12 @@ const builder = (slug: string, heard: string[]): Script =>
       return { shell: `echo ${host} > src/${slug}` };
     },
   );
+
+/** Claude Code needs these to sandbox its shell on Linux. */
+async function withShellSandbox(box: Sandbox): Promise<void> {
+  if (Deno.build.os !== "linux") return;
+  box.env.PATH += `:${await condaBin("bubblewrap=0.11.1", "socat=1.8.1.3")}`;
+}
 
 const integrate = turns({ shell: "echo '## Summary' > docs/runs/r/summary.md" });
 
@@ -42,6 +50,7 @@ Deno.test("the real claude and codex build a run, inside dualring's hooks", asyn
     "../home/private": "for nobody",
   });
   await useHosts(run.box, model, "claude", "codex");
+  await withShellSandbox(run.box);
   await run.start();
   await run.advance(0, /FINISHED r\n {2}2 of 2/);
   assert.deepEqual([await run.show("src/a"), await run.show("src/b")], ["codex", "claude"]);
@@ -76,4 +85,20 @@ Deno.test("a backend that only claims a shell is replaced on record, and an outa
     /CANARY: DEGRADED codex.*stands in for codex\/best/,
   );
   assert.ok(!exists(run.box.path("src/a")));
+});
+
+Deno.test("by default a builder's shell cannot write outside its worktree, on either host", async () => {
+  await using model = new ScriptedModel(turns({ shell: 'touch inside; touch "$HOME/outside"' }));
+  using box = await Sandbox.repo({ "prompt.md": "Go." });
+  await useHosts(box, model, "claude", "codex");
+  // Codex leaves the temporary folders writable, and the sandbox's HOME lies in one.
+  const codex = ["-c", "sandbox_workspace_write.exclude_slash_tmp=true"];
+  await box.commit({ "dualring.jsonc": JSON.stringify({ factory: { extraArgs: { codex } } }) });
+  await withShellSandbox(box);
+  for (const agent of ["claude/best", "codex/best"]) {
+    await box.expect(0, "job", "run", "--wait", "--agent", agent, "--stdin-file", "prompt.md");
+    const written = [exists(box.path("inside")), exists(`${box.home}/outside`)];
+    assert.deepEqual(written, [true, false], `${agent}: ${model.requests.at(-1)?.latest}`);
+    await box.sh("rm inside");
+  }
 });

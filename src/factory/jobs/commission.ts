@@ -72,7 +72,10 @@ export async function startBuilder(shop: Workshop, commission: Commission): Prom
   }
   const jobDir = jobDirOf(shop.home, run, job);
   await startAgent(shop, {
-    ...{ route, jobDir, hooks: true, workdir: worktree.root },
+    route,
+    jobDir,
+    hooks: true,
+    workdir: worktree.root,
     stdinFile: promptFile(jobDir, commission.prompt),
     reportPath: join(worktree.root, reportPath(run, job)),
 

@@ -51,7 +51,12 @@ export async function work(
   await shareTree(worktree, tree);
   const { cause, outage } = lastWords(shop.hosts, jobDir);
   const result: RemoteResult = {
-    ...{ version: 1, job, exit, head, backend: route.backend, excuses: excusesIn(worktree) },
+    version: 1,
+    job,
+    exit,
+    head,
+    backend: route.backend,
+    excuses: excusesIn(worktree),
     work: await makeCommit(home, tree, [base], `Work of ${job}`),
     report: withoutSecrets(readReport(join(worktree.root, reportPath(run, job))).text),
     cause: exit.exit_code === 0 ? "" : withoutSecrets(cause),

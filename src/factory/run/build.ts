@@ -136,8 +136,10 @@ export class Build {
     const { run } = this;
     if (run.intake.runner === "local") {
       return await this.#watchdog.sweep(running.map(([{ minutes }, attempt]) => ({
-        ...{ id: attempt.job, job_dir: this.#dirOf(attempt) },
-        ...{ duration_hint_min: minutes, excusedAt: attempt.excusedAt },
+        id: attempt.job,
+        job_dir: this.#dirOf(attempt),
+        duration_hint_min: minutes,
+        excusedAt: attempt.excusedAt,
       })));
     }
     const due = running.length > 0 && Date.now() - this.#polledAt >= run.config.pollSeconds * 1000;

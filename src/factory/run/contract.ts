@@ -69,7 +69,14 @@ export async function commissionOf(run: Run, issue: IssueState, attempt: Attempt
     ),
   );
   return {
-    ...{ run: name, job, issue: issue.number, slug: issue.slug, base, route, mayTouch, prompt },
+    run: name,
+    job,
+    issue: issue.number,
+    slug: issue.slug,
+    base,
+    route,
+    mayTouch,
+    prompt,
     freeze: check ? freeze : undefined,
     files: patch ? { [patchFile]: patch } : {},
   } satisfies Commission;

@@ -147,9 +147,16 @@ function mergeRequest(run: Run, issue: IssueState, attempt: Attempt): MergeReque
   const { job, base, freeze, finishedBy } = attempt;
   const jobDir = jobDirOf(run.home, run.name, job);
   return {
-    ...{ run: run.name, factoryBranch: run.branch, jobBranch: jobBranch(run.name, job) },
-    ...{ worktree: worktreeOf(run.home, run.name, job), jobDir, base, freeze },
-    ...{ mayTouch: mayTouchOf(issue), mustNotTouch: issue.mustNotTouch, exempt: [] },
+    run: run.name,
+    factoryBranch: run.branch,
+    jobBranch: jobBranch(run.name, job),
+    worktree: worktreeOf(run.home, run.name, job),
+    jobDir,
+    base,
+    freeze,
+    mayTouch: mayTouchOf(issue),
+    mustNotTouch: issue.mustNotTouch,
+    exempt: [],
     check: run.fast ? undefined : checkPath(run.name, issue.slug),
     message: issue.title || issue.slug,
     pushTo: run.pushTo,

@@ -159,10 +159,24 @@ export type RunEvent =
 export function initialState(): RunState {
   const stage = (): StageState => ({ state: "waiting", note: "", tries: 0, ladderFrom: 0 });
   return {
-    ...{ intake: undefined, freeze: undefined, hardStop: undefined, closing: undefined },
-    ...{ authors: [], routes: [], issues: [], foreign: [], questions: [], rulings: [] },
-    ...{ retired: [], outbox: [], killsInARow: 0, ceilingLifted: false, pullRequest: undefined },
-    ...{ spent: { tokens: 0, cost: 0 }, seq: 0, updated: "" },
+    intake: undefined,
+    freeze: undefined,
+    hardStop: undefined,
+    closing: undefined,
+    authors: [],
+    routes: [],
+    issues: [],
+    foreign: [],
+    questions: [],
+    rulings: [],
+    retired: [],
+    outbox: [],
+    killsInARow: 0,
+    ceilingLifted: false,
+    pullRequest: undefined,
+    spent: { tokens: 0, cost: 0 },
+    seq: 0,
+    updated: "",
     stages: Object.fromEntries(STAGES.map((name) => [name, stage()])) as RunState["stages"],
   };
 }

@@ -44,13 +44,19 @@ export function halted(run: Run): Stop | undefined {
   return { reason: "STOP", subject, evidence: [why], next: [`a person decides, then: ${lift}`] };
 }
 
-function choicesFor({ reason }: Hold, failures: number): [decision: string, why: string][] {
+function choicesFor(
+  { reason, evidence }: Hold,
+  failures: number,
+): [decision: string, why: string][] {
   const retry: [string, string] = ["retry", "the diagnosis that the next builder needs"];
   const finished: [string, string] = ["finished", "what you finished in its worktree"];
   const drop: [string, string] = ["drop", "the reason; then draft its replacement"];
   if (reason === "PHASE0") return [["accept|reject|modify", "your ruling on each conflict"]];
   if (reason === "BLOCKED") return [["answer", "the answer"], drop];
   if (reason === "STALL") return [["wait", "why it is fine"], ["retry", "what to avoid"]];
+  if (evidence[0]?.startsWith("REPORT_READY")) {
+    return [["finished", "why its report can be trusted"], retry];
+  }
   if (reason === "CONFLICT") return [drop, ["retry", "what its builder must keep"]];
   return failures >= THIRD_STRIKE ? [finished, drop] : failures === 2 ? [retry, drop] : [retry];
 }

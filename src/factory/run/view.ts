@@ -54,7 +54,11 @@ function issueView(home: Repo, run: string, issue: IssueState, ready: boolean, r
   const worktree = attempt && worktreeOf(home, run, attempt.job);
   const last = grading ?? (dir && activityOf(jobFiles(dir).events, read).commands.at(-1));
   return {
-    ...{ number, slug, title, failures, fix },
+    number,
+    slug,
+    title,
+    failures,
+    fix,
     phase: (hold?.reason ?? plain[phase]) as keyof typeof GLYPHS,
     blocked_by: blockedBy,
     attempts: attempts.map(({ job, at, route }) => ({ job, at, route: describeRoute(route) })),
@@ -95,7 +99,13 @@ export function viewOf(home: Repo, run: string, read: ToolReader = () => []) {
     exists(join(home.root, path))
   );
   return {
-    ...{ run, goal, lane, tracker, runner, created, updated: state.updated },
+    run,
+    goal,
+    lane,
+    tracker,
+    runner,
+    created,
+    updated: state.updated,
     state: state.stages.finish.state === "done" ? "FINISHED" : "ACTIVE",
     tracking_issue: tracking,
     branch: factoryBranch(run),

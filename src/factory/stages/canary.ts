@@ -35,7 +35,10 @@ async function faultOf(run: Run, route: Route): Promise<string | undefined> {
   const scratch = { path: worktreeOf(home, name, job), commit };
   return await inScratch(home, scratch, { ...config, setup: "" }, async ({ root }) => {
     await startAgent(run, {
-      ...{ route, jobDir, hooks: false, workdir: root },
+      route,
+      jobDir,
+      hooks: false,
+      workdir: root,
       stdinFile: promptFile(jobDir, PROMPT),
       env: { DUALRING_ROLE: "canary", DUALRING_RUN: name, DUALRING_JOB_NAME: job },
     });

@@ -13,9 +13,16 @@ export const SUMMARY_FILE = "summary.md";
 
 /** The docs pass merges like any job, within the bounds of `factory.docs`. */
 const docsMerge = (run: Run, place: string, base: string, jobDir?: string): MergeRequest => ({
-  ...{ run: run.name, factoryBranch: run.branch, jobBranch: jobBranch(run.name, place) },
-  ...{ worktree: worktreeOf(run.home, run.name, place), jobDir, base, freeze: base },
-  ...{ mayTouch: run.config.docs, mustNotTouch: [specPath(run.name)], exempt: [] },
+  run: run.name,
+  factoryBranch: run.branch,
+  jobBranch: jobBranch(run.name, place),
+  worktree: worktreeOf(run.home, run.name, place),
+  jobDir,
+  base,
+  freeze: base,
+  mayTouch: run.config.docs,
+  mustNotTouch: [specPath(run.name)],
+  exempt: [],
   check: undefined,
   message: `Update the docs for ${run.name}`,
   pushTo: undefined,

@@ -91,7 +91,10 @@ async function launch(run: Run, stage: Stage, { job, place, base }: Current): Pr
     ),
   );
   await startAgent(run, {
-    ...{ route: stage.route, hooks: stage.edits, jobDir, workdir },
+    route: stage.route,
+    hooks: stage.edits,
+    jobDir,
+    workdir,
     stdinFile: promptFile(jobDir, prompt),
 
     env: { DUALRING_ROLE: stage.name, DUALRING_RUN: run.name, DUALRING_JOB_NAME: job },

@@ -134,7 +134,10 @@ export class GitHubTracker implements Tracker {
     const isHere = ({ repository }: Placed) =>
       repository.nameWithOwner.toLowerCase() === `${owner}/${name}`.toLowerCase();
     const issueOf = ({ number, title, state, body, author, blockedBy }: Node): Issue => ({
-      ...{ number, title, state, body },
+      number,
+      title,
+      state,
+      body,
       author: author?.login ?? "",
       // Another repository's number must never be taken for one of ours.
       blockedBy: blockedBy.nodes.map((node) => (

@@ -76,7 +76,10 @@ export class MarkdownTracker implements Tracker {
     const [files, authors] = await Promise.all([this.#files(), this.#authors()]);
     const closed = new Set(files.filter(({ state }) => state === "CLOSED").map((f) => f.number));
     const issueOf = ({ number, title, state, body, path, blockedBy }: Filed): Issue => ({
-      ...{ number, title, state, body },
+      number,
+      title,
+      state,
+      body,
       author: authors.get(path) ?? "",
       blockedBy: blockedBy.map((blocker) => ({ number: blocker, open: !closed.has(blocker) })),
     });
