@@ -1,5 +1,6 @@
 import { isPersonsKey } from "../hooks/keys.ts";
 import { badInput, describeFailure, EXIT, toFailure } from "../system/errors.ts";
+import { watchAtOnce } from "../system/process.ts";
 import { VERSION } from "../system/self.ts";
 import { type Command, type Group, load, type Output } from "./command.ts";
 import { parse } from "./parse.ts";
@@ -25,6 +26,12 @@ async function execute(words: readonly string[]): Promise<Output | undefined> {
   if (words[0] === "--version" || words[0] === "-V") {
     return { json: { version: VERSION }, text: `dualring ${VERSION}` };
   }
+  if (words[0] === "--json" && words.length > 1) {
+    const flags = flagsIn(words).filter((word) => word !== "--json");
+    if (flags.length > 0) {
+      return await execute([...flags, "--json", ...words.slice(flagsIn(words).length)]);
+    }
+  }
   if (words[0] === "help") return await execute([...words.slice(1), "--help"]);
   const { path, node, rest } = await locate(words);
   const name = ["dualring", ...path];
@@ -47,6 +54,7 @@ async function execute(words: readonly string[]): Promise<Output | undefined> {
 /** Runs one command line, prints its result and gives the exit status. */
 export async function runCommand(words: readonly string[]): Promise<number> {
   const json = flagsIn(words).includes("--json");
+  watchAtOnce();
   try {
     const output = await execute(words);
     if (!output) return EXIT.pass;

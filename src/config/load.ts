@@ -5,6 +5,8 @@ import { readDerived, readText, signature, writeDerived } from "../system/files.
 import { buildId } from "../system/self.ts";
 import type { Config } from "./schema.ts";
 
+const MAX_CONFIG_BYTES = 2 ** 20;
+
 interface Cached {
   build: string;
   /** The tree that was read, and whether it had a config. */
@@ -30,7 +32,7 @@ export async function loadConfig(repo: Repo, rules?: string): Promise<Config> {
 
   const { parseConfig } = await import("./schema.ts");
   const ruling = rules && await readFromTree(repo, rules, CONFIG_FILE);
-  const current = readText(file) ?? "";
+  const current = readText(file, MAX_CONFIG_BYTES) ?? "";
   const config = ruling === undefined
     ? parseConfig(current, CONFIG_FILE)
     : parseConfig(ruling, ruling === current ? CONFIG_FILE : `${CONFIG_FILE} (at the base)`);

@@ -22,9 +22,22 @@ export const couldNotRun = (message: string, ...hints: string[]): Failure =>
 export const messageOf = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);
 
+/** What to do about the system's own refusals, which can come from any write of ours or git's. */
+const REMEDIES: [RegExp, string][] = [
+  [/No space left|out of diskspace|quota exceeded|File too large/i, "free some disk space"],
+  [
+    /Read-only file system|Permission denied|insufficient permission/i,
+    "give this user access to it",
+  ],
+];
+
 /** Anything thrown, as a failure. What nobody expected means that the work could not run. */
-export const toFailure = (error: unknown): Failure =>
-  error instanceof Failure ? error : couldNotRun(messageOf(error));
+export function toFailure(error: unknown): Failure {
+  const failure = error instanceof Failure ? error : couldNotRun(messageOf(error));
+  if (failure.kind !== "could-not-run" || failure.hints.length > 0) return failure;
+  const remedy = REMEDIES.find(([cause]) => cause.test(failure.message))?.[1];
+  return remedy ? couldNotRun(failure.message, `${remedy}, then run the command again`) : failure;
+}
 
 /** A failure as lines for a person or an agent. */
 export function describeFailure(error: unknown): string {

@@ -1,4 +1,5 @@
 import { dirname } from "pathe";
+import { badInput } from "./errors.ts";
 
 const decoder = new TextDecoder();
 const encoder = new TextEncoder();
@@ -26,8 +27,18 @@ export const lstat = (path: string): Deno.FileInfo | undefined =>
 
 export const exists = (path: string): boolean => lstat(path) !== undefined;
 
-export const readText = (path: string): string | undefined =>
-  ifPresent(() => decode(Deno.readFileSync(path)));
+export const MAX_FILE_BYTES = 256 * 2 ** 20;
+
+/** A file's text, or `undefined` if there is none. One over `most` bytes is refused unread. */
+export function readText(path: string, most = MAX_FILE_BYTES): string | undefined {
+  const size = stat(path)?.size;
+  if (size === undefined) return;
+  if (size <= most) return ifPresent(() => decode(Deno.readFileSync(path)));
+  throw badInput(
+    `${path} is over the limit of ${most / 2 ** 20} MB`,
+    "check that it is the right file, or make it smaller",
+  );
+}
 
 export const listDirectory = (path: string): Deno.DirEntry[] =>
   ifPresent(() => [...Deno.readDirSync(path)]) ?? [];

@@ -151,9 +151,9 @@ export class Journal<Event, State> {
 
   private refold(): State {
     const { file, format, mirror } = this.spec;
-    const raw = readText(file) ?? "";
+    const raw = readText(file, Infinity) ?? "";
     const text = wholeLines(raw);
-    const copy = wholeLines((mirror && readText(mirror.file)) ?? "");
+    const copy = wholeLines((mirror && readText(mirror.file, Infinity)) ?? "");
     const newer = Number(/^\{"format":\s*(\d+)/.exec(text)?.[1]) > format;
     let state;
     try {

@@ -6,7 +6,7 @@ import { dieWithUs, killTree, signalProcess } from "./kill.ts";
 import { oneLine } from "./text.ts";
 
 export const MAX_OUTPUT_BYTES = 256 * 2 ** 20;
-/** A process that is over this quickly is not worth a second one to watch it. */
+/** In a hook, a process that is over this quickly is not worth a second one to watch it. */
 const WATCH_AFTER_MS = 150;
 /** How long a daemon that the process left behind may keep its pipes open. */
 const DRAIN_MS = 1000;
@@ -36,6 +36,11 @@ export interface RunResult {
   stderr: string;
   ms: number;
 }
+
+let patient = true;
+
+/** From now on no process outlives a `kill -9` of this one, however young it is. */
+export const watchAtOnce = (): void => void (patient = false);
 
 function environment(changes: RunOptions["env"] = {}) {
   const removes = Object.values(changes).includes(undefined);
@@ -77,7 +82,9 @@ export async function run(argv: readonly string[], options: RunOptions): Promise
   const undo = [onInterrupt(cancel), () => options.signal?.removeEventListener("abort", cancel)];
   const after = (ms: number, step: () => void) => undo.push(alarm(ms, step));
   options.signal?.addEventListener("abort", cancel);
-  after(WATCH_AFTER_MS, () => undo.push(dieWithUs(child.pid)));
+  const watch = () => undo.push(dieWithUs(child.pid));
+  if (patient) after(WATCH_AFTER_MS, watch);
+  else watch();
   if (options.timeoutMs) after(options.timeoutMs, () => alive && stop("timed-out"));
 
   let bytes = 0;
