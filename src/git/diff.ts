@@ -1,4 +1,5 @@
 import { fields, treeGit } from "./git.ts";
+import { isByteName } from "./names.ts";
 import type { Repo } from "./repo.ts";
 
 export interface Change {
@@ -7,9 +8,19 @@ export interface Change {
   path: string;
   /** Where the base has the file: the same as `path` unless it was renamed. */
   oldPath: string;
-  /** False for a symlink, a submodule or a deleted file. */
+  /** False for a symlink, a submodule, a deleted file, or a name that no tool can be given. */
   regular: boolean;
+  submodule?: true;
 }
+
+/** A larger file counts as binary in a patch, so that it is never held in memory. */
+const MAX_DIFFED_BYTES = 64 * 2 ** 20;
+
+/** How every comparison of trees begins. `.gitmodules` may ask git to overlook a submodule. */
+export const DIFF_TREE = [
+  ...["-c", `core.bigFileThreshold=${MAX_DIFFED_BYTES}`],
+  ...["diff-tree", "-r", "--ignore-submodules=none"],
+];
 
 const STATUS: Record<string, Change["status"]> = { A: "added", D: "deleted", R: "renamed" };
 
@@ -21,7 +32,7 @@ export async function changesBetween(
   { renames = true } = {},
 ): Promise<Change[]> {
   if (from === to) return [];
-  const compare = ["diff-tree", "-r", "-z", renames ? "-M" : "--no-renames", "--raw", from, to];
+  const compare = [...DIFF_TREE, "-z", renames ? "-M" : "--no-renames", "--raw", from, to];
   const parts = fields(await treeGit(repo)(compare));
   const changes: Change[] = [];
   for (let at = 0; at < parts.length;) {
@@ -29,7 +40,8 @@ export async function changesBetween(
     const status = STATUS[letter.charAt(0)] ?? "modified";
     const oldPath = parts[at++] ?? "";
     const path = status === "renamed" ? parts[at++] ?? "" : oldPath;
-    changes.push({ status, path, oldPath, regular: mode.startsWith("100") });
+    const regular = mode.startsWith("100") && !isByteName(path);
+    changes.push({ status, path, oldPath, regular, ...mode === "160000" && { submodule: true } });
   }
   return changes;
 }
@@ -52,6 +64,6 @@ export const patchBetween = (
   { paths = [], context = 3 }: PatchOptions = {},
 ): Promise<string> =>
   treeGit(repo)([
-    ...["diff-tree", "-r", "-p", "-M", "--no-ext-diff", "--no-textconv", `-U${context}`],
+    ...[...DIFF_TREE, "-p", "-M", "--no-ext-diff", "--no-textconv", `-U${context}`],
     ...[from, to, "--", ...paths],
   ]);

@@ -1,9 +1,10 @@
 import { join } from "pathe";
 import { couldNotRun, messageOf } from "../system/errors.ts";
-import { decode, encode, exists, readText, writeAtomic } from "../system/files.ts";
+import { decode, exists, readText, writeAtomic } from "../system/files.ts";
 import { feed } from "../system/process.ts";
 import { oneLine } from "../system/text.ts";
 import { PATH_SEPARATOR } from "../system/which.ts";
+import { decodeNames, encodeNames } from "./names.ts";
 import { type Repo, statePath } from "./repo.ts";
 
 export interface GitOptions {
@@ -33,7 +34,7 @@ async function outputOf(command: Deno.Command, stdin: GitOptions["stdin"]) {
     // This way makes no streams, which cost as much as a small git command.
     if (stdin === undefined) return await command.output();
     const child = command.spawn();
-    feed(child, typeof stdin === "string" ? encode(stdin) : stdin);
+    feed(child, typeof stdin === "string" ? encodeNames(stdin) : stdin);
     return await child.output();
   } catch (error) {
     throw couldNotRun(`Cannot start git: ${messageOf(error)}`, "install git 2.38 or later");
@@ -55,7 +56,7 @@ function gitWith(cwd: string, fixed: Record<string, string>): Git {
       code,
       bytes: stdout,
       get stdout() {
-        return decode(stdout).replace(/\n$/, "");
+        return (args.includes("-z") ? decodeNames : decode)(stdout).replace(/\n$/, "");
       },
       stderr: decode(stderr),
     };

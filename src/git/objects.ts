@@ -1,6 +1,8 @@
 import { join } from "pathe";
-import { badInput } from "../system/errors.ts";
-import { decode, remove } from "../system/files.ts";
+import { badInput, couldNotRun } from "../system/errors.ts";
+import { decode } from "../system/files.ts";
+import { withTempFolder } from "../system/temp.ts";
+import { shellWord } from "../system/text.ts";
 import { asFields, fields, storeFolder, treeGit } from "./git.ts";
 import type { Repo } from "./repo.ts";
 
@@ -59,18 +61,26 @@ export async function readFromTree(
 }
 
 /** Runs git commands on an index that holds a tree and is thrown away afterwards. */
-export async function withScratchIndex<T>(
+export function withScratchIndex<T>(
   repo: Repo,
   tree: string,
   step: (env: Record<string, string>) => Promise<T>,
 ): Promise<T> {
-  const env = { GIT_INDEX_FILE: join(storeFolder(repo), `index-${crypto.randomUUID()}`) };
-  try {
+  return withTempFolder(async (folder) => {
+    const env = { GIT_INDEX_FILE: join(folder, "index") };
     await treeGit(repo)(["read-tree", tree], { env });
     return await step(env);
-  } finally {
-    remove(env.GIT_INDEX_FILE);
-  }
+  }, storeFolder(repo));
+}
+
+/** The tree `onto` with these entries put in. The mode `0` takes a path out. */
+export function withEntries(repo: Repo, onto: string, entries: readonly Entry[]): Promise<string> {
+  const git = treeGit(repo);
+  const stdin = asFields(entries.map(({ mode, id, path }) => `${mode} ${id}\t${path}`));
+  return withScratchIndex(repo, onto, async (env) => {
+    await git(["update-index", "--replace", "-z", "--index-info"], { env, stdin });
+    return await git(["write-tree"], { env });
+  });
 }
 
 /** The tree `onto`, with the given files as `source` has them, or lacks them. */
@@ -81,16 +91,33 @@ export async function overlayTree(
   paths: readonly string[],
 ): Promise<string> {
   if (paths.length === 0) return onto;
-  const git = treeGit(repo);
   const entries = new Map((await listTree(repo, source)).map((entry) => [entry.path, entry]));
-  const rows = paths.map((path) => {
-    const { mode, id } = entries.get(path) ?? { mode: "0", id: "0".repeat(onto.length) };
-    return `${mode} ${id}\t${path}`;
-  });
-  return await withScratchIndex(repo, onto, async (env) => {
-    await git(["update-index", "--replace", "-z", "--index-info"], { env, stdin: asFields(rows) });
-    return await git(["write-tree"], { env });
-  });
+  const absent = { mode: "0", id: "0".repeat(onto.length) };
+  return await withEntries(
+    repo,
+    onto,
+    paths.map((path) => entries.get(path) ?? { ...absent, path }),
+  );
+}
+
+/**
+ * Where HEAD parted from a commit. Without that point the commit's own later changes would be
+ * blamed on HEAD or excuse it, so this refuses.
+ */
+export async function forkPoint(repo: Repo, commit: string, name: string): Promise<string> {
+  const git = treeGit(repo);
+  const fork = await git.maybe(["merge-base", commit, "HEAD"]);
+  if (fork) return fork;
+  // A shallow clone hides a commit's parents from git's walk, but the commit still names them.
+  const header = (await git.maybe(["cat-file", "commit", "HEAD"]))?.split("\n\n")[0];
+  if (header === undefined || header.split("\n").includes(`parent ${commit}`)) return commit;
+  const problem = `HEAD and ${JSON.stringify(name)} have no commit in common`;
+  throw await git(["rev-parse", "--is-shallow-repository"]) === "true"
+    ? couldNotRun(
+      `${problem} in this shallow clone, so the change cannot be told from what came since`,
+      "git fetch --unshallow; with actions/checkout, set fetch-depth: 0",
+    )
+    : badInput(problem, `to compare the files as they are, name ${shellWord(`${name}^{tree}`)}`);
 }
 
 /** A commit of dualring's own in the private store. It needs no identity and is never signed. */

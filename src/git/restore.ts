@@ -1,9 +1,10 @@
 import { basename, dirname, join } from "pathe";
-import { refused } from "../system/errors.ts";
+import { Failure, refused, toFailure } from "../system/errors.ts";
 import { exists, listDirectory, lstat } from "../system/files.ts";
 import { someOf } from "../system/text.ts";
 import { changesBetween } from "./diff.ts";
 import { asFields, fields, type Git, rawGit, treeGit } from "./git.ts";
+import { isByteName } from "./names.ts";
 import { listTree, withScratchIndex } from "./objects.ts";
 import { MAX_UNTRACKED_BYTES, outsideTree } from "./outside.ts";
 import { rawTree } from "./raw-tree.ts";
@@ -81,6 +82,14 @@ function deleteFiles(repo: Repo, paths: readonly string[]): void {
   }
 }
 
+/** Deletes the files whose names only git can spell. */
+async function deleteByteNames(repo: Repo, undo: Snapshot, paths: readonly string[]) {
+  const stdin = asFields(paths.filter(isByteName));
+  if (!stdin) return;
+  const remove = ["rm", "-q", "-f", "--pathspec-from-file=-", "--pathspec-file-nul"];
+  await withScratchIndex(repo, undo.tree, (env) => treeGit(repo)(remove, { env, stdin }));
+}
+
 /**
  * Puts the worktree's files back as a snapshot has them. The index, the stash, ignored files and
  * nested repositories stay as they are.
@@ -94,7 +103,24 @@ export async function restoreSnapshot(repo: Repo, target: Snapshot): Promise<Res
     "undo",
     inTheWay(repo, written, plan.inTree),
   );
+  try {
+    return { undo, written, deleted: await carryOut(repo, plan, target, undo) };
+  } catch (error) {
+    const { kind, message, hints } = toFailure(error);
+    throw new Failure(kind, `The restore stopped half way: ${message}`, [
+      ...hints,
+      `to get back the files as they were before it: dualring snapshot restore ${undo.id}`,
+    ]);
+  }
+}
 
+/** Writes and deletes as planned, and gives the paths that it deleted. */
+async function carryOut(
+  repo: Repo,
+  plan: Awaited<ReturnType<typeof planRestore>>,
+  target: Snapshot,
+  undo: Snapshot,
+): Promise<string[]> {
   const write = async (git: Git, tree: string | undefined, paths: string[]) => {
     if (!tree || paths.length === 0) return;
     const checkout = ["checkout-index", "--force", "-z", "--stdin"];
@@ -106,7 +132,9 @@ export async function restoreSnapshot(repo: Repo, target: Snapshot): Promise<Res
 
   // The ignore rules are now the snapshot's. What they cover was never in it, and so must stay.
   const candidates = plan.gone.filter((path) =>
-    parentsOf(path).every((parent) => lstat(join(repo.root, parent))?.isDirectory)
+    parentsOf(path).every((parent) =>
+      isByteName(parent) || lstat(join(repo.root, parent))?.isDirectory
+    )
   );
   const ignored = new Set(fields(
     (await treeGit(repo).attempt(["check-ignore", "--no-index", "-z", "--stdin"], {
@@ -115,6 +143,7 @@ export async function restoreSnapshot(repo: Repo, target: Snapshot): Promise<Res
     })).stdout,
   ));
   const deleted = plan.gone.filter((path) => !ignored.has(`./${path}`));
+  await deleteByteNames(repo, undo, deleted);
   deleteFiles(repo, deleted);
-  return { undo, written, deleted };
+  return deleted;
 }

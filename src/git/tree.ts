@@ -10,6 +10,7 @@ import {
 } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 import { asFields, fields, type Git, storeFolder, treeGit } from "./git.ts";
+import { isByteName } from "./names.ts";
 import { litterSignature, MAX_UNTRACKED_BYTES, outsideTree } from "./outside.ts";
 import type { Repo } from "./repo.ts";
 
@@ -92,6 +93,8 @@ async function scan(repo: Repo, git: Git) {
 /** Brings an index up to date with the named files, whether they came, changed or went. */
 export async function updateIndex(repo: Repo, git: Git, paths: Iterable<string>): Promise<void> {
   const isFile = (path: string) => {
+    // git looks for itself, and takes the file out if it is gone.
+    if (isByteName(path)) return true;
     const info = lstat(join(repo.root, path));
     return info && (!info.isDirectory || exists(join(repo.root, path, ".git")));
   };
@@ -105,15 +108,28 @@ export async function updateIndex(repo: Repo, git: Git, paths: Iterable<string>)
 /** Runs a step that uses the private indexes, which only one process may do at a time. */
 export function withIndex<T>(repo: Repo, step: () => Promise<T>): Promise<T> {
   const store = storeFolder(repo);
+  const clear = (ending: string) => {
+    for (const index of ["index", "raw-index"]) remove(join(store, `${index}.${ending}`));
+  };
   return withLock(join(store, "lock"), () => {
     // Under our lock, a lock of git's can only be left over from a killed process.
-    for (const index of ["index", "raw-index"]) remove(join(store, `${index}.lock`));
-    return step();
+    clear("lock");
+    return step().catch(() => {
+      // An index may be torn, or name objects that the user's `git gc` took. Both start afresh.
+      clear("json");
+      return step();
+    });
   });
 }
 
 /** Identifies the worktree as it is now. If nothing changed, that costs one `git status`. */
-export function workingTree(repo: Repo): Promise<WorkingTree> {
+export async function workingTree(repo: Repo): Promise<WorkingTree> {
+  const now = await ownFiles(repo);
+  if (!repo.git || !exists(join(repo.root, ".gitmodules"))) return now;
+  return await (await import("./submodules.ts")).withSubmodules(repo, now, workingTree);
+}
+
+function ownFiles(repo: Repo): Promise<WorkingTree> {
   return withIndex(repo, async () => {
     const git = treeGit(repo);
     const index = join(storeFolder(repo), "index");

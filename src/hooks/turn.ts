@@ -84,6 +84,7 @@ export async function onTurn(
     return {};
   }
   Deno.writeTextFileSync(statePath(repo, "armed"), "");
+  if (event.moment === "session") await (await import("../loop/tidy.ts")).tidy(repo);
   const situation = await situate(repo);
   if (begins || !turnOf(situation.state, session)) {
     record(repo, ...await beginning(situation, session, event.moment === "prompt"));

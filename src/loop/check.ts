@@ -2,8 +2,7 @@ import { loadConfig } from "../config/load.ts";
 import { findingsOf, fingerprintOf, isBlocker, outcomeOf } from "../findings/finding.ts";
 import type { Report } from "../findings/schema.ts";
 import type { RingRequest, RingResult } from "../gates/request.ts";
-import { treeGit } from "../git/git.ts";
-import { findObject, treeOf } from "../git/objects.ts";
+import { findObject, forkPoint, treeOf } from "../git/objects.ts";
 import { type Repo, statePath } from "../git/repo.ts";
 import { workingTree } from "../git/tree.ts";
 import { readDerived, writeDerived } from "../system/files.ts";
@@ -143,7 +142,7 @@ export interface AgainstOptions extends CheckOptions {
  */
 export async function checkAgainst(repo: Repo, ref: string, options: AgainstOptions = {}) {
   const commit = await findObject(repo, ref, "commit");
-  const fork = commit && (await treeGit(repo).maybe(["merge-base", commit, "HEAD"]) ?? commit);
+  const fork = commit && await forkPoint(repo, commit, ref);
   const base = await treeOf(repo, fork ?? ref);
   const config = await loadConfig(repo, base);
   const result = await inTurn(repo, async () => {

@@ -1,6 +1,6 @@
 import { join } from "pathe";
 import type { ReviewConfig } from "../config/sections/review.ts";
-import { type Change, changesBetween, touchedPaths } from "../git/diff.ts";
+import { type Change, changesBetween, DIFF_TREE, touchedPaths } from "../git/diff.ts";
 import { rawGit, storeFolder } from "../git/git.ts";
 import { overlayTree } from "../git/objects.ts";
 import type { Repo } from "../git/repo.ts";
@@ -25,7 +25,7 @@ const pathOf = (section: string) => oneLine(/ "?b\/(.*)/.exec(section)?.[1] ?? "
 function plainDiff(repo: Repo, from: string, to: string): Promise<string> {
   const store = storeFolder(repo);
   return rawGit(repo)([
-    ...["-C", store, "-c", "core.attributesFile=", "diff-tree", "-r", "-p", "-M", "-U5"],
+    ...["-C", store, "-c", "core.attributesFile=", ...DIFF_TREE, "-p", "-M", "-U5"],
     ...["--no-ext-diff", "--no-textconv", from, to],
   ], { env: { GIT_WORK_TREE: store, GIT_INDEX_FILE: join(store, "no-index") } });
 }

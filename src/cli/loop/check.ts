@@ -3,6 +3,7 @@ import { findRepo } from "../../git/repo.ts";
 import { checkAgainst, checkTask } from "../../loop/check.ts";
 import { nextStep } from "../../loop/next.ts";
 import { situate } from "../../loop/situation.ts";
+import { tidy } from "../../loop/tidy.ts";
 import { command } from "../command.ts";
 import { progressDisplay } from "../gates/progress.ts";
 import { FORMATS, reportOutput } from "../gates/render.ts";
@@ -20,6 +21,7 @@ export default command({
   },
   async run(_, { base, format, fresh, json }) {
     const repo = findRepo();
+    await tidy(repo);
     const display = progressDisplay();
     const onWait = () => note("Waiting for the check that is already running.");
     const options = { fresh, onWait, onProgress: display.update };

@@ -2,6 +2,7 @@ import { findRepo } from "../../git/repo.ts";
 import { situate } from "../../loop/situation.ts";
 import { standingOf } from "../../loop/standing.ts";
 import { startTask } from "../../loop/start.ts";
+import { tidy } from "../../loop/tidy.ts";
 import { command } from "../command.ts";
 import { OPENING_OPTIONS, openingOf, rootRelative } from "./opening.ts";
 
@@ -19,6 +20,7 @@ export default command({
     const blueprint = options.blueprint === undefined
       ? undefined
       : rootRelative(repo, options.blueprint);
+    await tidy(repo);
     await startTask(repo, { ...openingOf(id, options), blueprint });
     return {
       json: standingOf(await situate(repo)),
