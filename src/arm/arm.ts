@@ -1,5 +1,6 @@
 import { parseConfig } from "../config/schema.ts";
 import type { Projects } from "../gates/projects.ts";
+import { isWithin } from "../gates/site.ts";
 import { isUntouchedTemplate } from "../gates/template.ts";
 import { CONFIG_FILE, realPath, type Repo } from "../git/repo.ts";
 import type { HostName } from "../hosts/hook-adapters.ts";
@@ -52,12 +53,30 @@ function receiptFor(repo: Repo, request: ArmRequest): Receipt {
   };
 }
 
-/** Writes files into folders of which arm looks after a part, and retires its older ones there. */
-function provideAll(changes: Changes, folders: string[], files: [string, string][]): void {
+/** Writes files into a folder of which arm looks after a part, and retires its older ones there. */
+function provideAll(changes: Changes, folder: string, files: [string, string][]): void {
   for (const [path, text] of files) provide(changes, path, text);
   const wanted = new Map(files);
-  for (const path of folders.flatMap((folder) => sealedBelow(changes.repo.root, folder))) {
+  for (const path of sealedBelow(changes.repo.root, folder)) {
     if (!wanted.has(path)) withdraw(changes, path);
+  }
+}
+
+/**
+ * Gives each host its skills and roles. In a folder that hosts share through a link, the first
+ * one's form stands: another's would take the read-only tool list from Claude Code's reviewers.
+ */
+function provideAgents(changes: Changes, hosts: readonly HostName[]): void {
+  const taken = new Set<string>();
+  for (const host of hosts.map((name) => HOSTS[name])) {
+    const { skills, roles: { folder } } = host;
+    const place = changes.real(folder);
+    const files = agentFiles(host);
+    const within = (parent: string) => files.filter(([path]) => isWithin(parent, path));
+    provideAll(changes, skills, within(skills));
+    if (taken.has(place)) changes.keep(folder, "another host's roles are there, through a link");
+    else provideAll(changes, folder, within(folder));
+    taken.add(place);
   }
 }
 
@@ -77,13 +96,12 @@ export async function planArming(repo: Repo, request: ArmRequest = {}): Promise<
     provide(changes, CONFIG_FILE, CONFIG_TEMPLATE, "edit it as you like.");
   }
   for (const name of receipt.hosts) {
-    const host = HOSTS[name];
     installHooks(changes, name, receipt);
-    provideAll(changes, [host.skills, host.roles.folder], agentFiles(host));
-    provideInstructions(changes, host);
+    provideInstructions(changes, HOSTS[name]);
   }
+  provideAgents(changes, receipt.hosts);
   const projects = await leavingNoState(repo, survey);
-  provideAll(changes, [TEMPLATES_FOLDER], templateFiles(projects));
+  provideAll(changes, TEMPLATES_FOLDER, templateFiles(projects));
   provide(changes, ENV_EXAMPLE, envExample());
   await ignoreSecrets(changes);
   const neutral = provideArchitecture(changes, projects);

@@ -246,6 +246,24 @@ Deno.test("--with-tools uses each project's own package manager, and installs no
   );
 });
 
+Deno.test("--with-tools keeps every byte of the list that it adds to", async () => {
+  const list = "requirements-dev.txt";
+  using box = await Sandbox.repo({ "setup.py": "", "dev.txt": "\ufeffruff\r\nmypy" });
+  await box.sh(`mkdir -p .venv/bin; touch .venv/pyvenv.cfg; echo '*' > .venv/.gitignore
+    echo '#!/bin/sh' > .venv/bin/python; chmod +x .venv/bin/python; ln -s dev.txt ${list}`);
+  const { stdout } = await box.expect(0, "arm", "--with-tools");
+  assert.match(stdout, /off until configured: import-linter/);
+  assert.equal(
+    Deno.readTextFileSync(box.path("dev.txt")),
+    "\ufeffruff\r\nmypy\r\nimport-linter\r\npytest\r\n",
+  );
+
+  const wide = Uint8Array.of(0xff, 0xfe, 0x61, 0, 0x0a, 0);
+  Deno.writeFileSync(box.path("dev.txt"), wide);
+  assert.match((await box.expect(3, "arm", "--with-tools")).stdout, /not listed: .* not UTF-8/);
+  assert.deepEqual(Deno.readFileSync(box.path("dev.txt")), wide);
+});
+
 Deno.test("a revert that the person approved in mid-turn is not held against the agent", async () => {
   using box = await sample();
   await box.expect(0, "arm");
@@ -257,4 +275,38 @@ Deno.test("a revert that the person approved in mid-turn is not held against the
   assert.ok((await agent.hook("ConfigChange", { file_path: box.path(LOCAL) })).silent);
   assert.ok((await agent.hook("PostToolUse", call)).silent);
   assert.ok((await agent.stop()).silent);
+});
+
+Deno.test("what hosts share through a link stays while one of them needs it", async () => {
+  using box = await Sandbox.repo({ "AGENTS.md": "Mine\n" });
+  await box.sh(`mkdir -p .claude/agents .cursor .agents/skills; ln -s AGENTS.md CLAUDE.md
+    ln -s ../.agents/skills .claude/skills; ln -s ../.claude/agents .cursor/agents`);
+  const before = everythingIn(box);
+  await box.expect(0, "arm", "--host", "claude", "--host", "cursor");
+  assert.match(box.read(".claude/agents/dualring-reviewer.md"), /^tools: Read, Grep, Glob$/m);
+  await box.expect(0, ...REVERT, "--host", "claude");
+  assert.match(box.read("AGENTS.md"), /Working with dualring/);
+  assert.ok(has(box, ".agents/skills/dualring-converge/SKILL.md"));
+  assert.ok(has(box, ".cursor/agents/dualring-reviewer.md"));
+  await box.expect(0, ...REVERT);
+  assert.deepEqual(everythingIn(box), before);
+});
+
+Deno.test("a file where a folder is needed is named, and stops only the hooks", async () => {
+  using box = await Sandbox.repo({ ".codex": "", "docs": "mine" });
+  const { stderr } = await box.expect(1, "arm", "--dry-run");
+  assert.match(stderr, /\.codex is a file, and Codex's hooks need a folder/);
+  const { stdout } = await box.expect(0, "arm", "--host", "claude");
+  assert.match(stdout, /keep +docs: it is a file/);
+  assert.match(stdout, /Codex is here too\. To add it: dualring arm --host codex/);
+  assert.equal(box.read("docs"), "mine");
+});
+
+Deno.test("a guessed host is called one, and a linter that CI runs gets no starter", async () => {
+  using box = await Sandbox.repo({
+    "go.mod": "module m\n",
+    ".github/workflows/ci.yml": "steps:\n  - uses: golangci/golangci-lint-action@v6\n",
+  });
+  assert.match((await box.expect(0, "arm")).stdout, /No host was found/);
+  assert.ok(!has(box, ".golangci.yml"));
 });

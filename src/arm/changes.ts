@@ -44,12 +44,13 @@ export class Changes {
 
   constructor(readonly repo: Repo) {}
 
-  #real(path: string): string {
+  /** Where a path leads. Hosts' folders and instructions are often links to one another. */
+  real(path: string): string {
     return realPath(resolve(this.repo.root, path));
   }
 
   #version(path: string): Version {
-    const file = this.#real(path);
+    const file = this.real(path);
     const known = this.#files.get(file);
     if (known) return known;
     const before = readExactly(file, path);
@@ -61,8 +62,16 @@ export class Changes {
   /** Whether a path is among the project's files, and no link to somewhere else. */
   owns(path: string): boolean {
     if (path === excludeFile(this.repo)) return true;
-    const place = inRepo(this.repo, this.#real(path));
+    const place = inRepo(this.repo, this.real(path));
     return place !== undefined && !/(^|\/)\.git(\/|$)/i.test(place);
+  }
+
+  /** The file, if any, that stands where a path needs a folder. */
+  obstacleTo(path: string): string | undefined {
+    const folder = dirname(path);
+    if (folder === path) return;
+    const found = stat(this.real(folder));
+    return !found ? this.obstacleTo(folder) : found.isDirectory ? undefined : folder;
   }
 
   /** A file's text, with any BOM, as it will be. */
@@ -73,7 +82,9 @@ export class Changes {
   /** `undefined` removes the file. */
   write(path: string, text: string | undefined): void {
     if (this.read(path) === text) return;
-    if (this.owns(path)) this.#version(path).after = text;
+    const obstacle = this.obstacleTo(path);
+    if (obstacle) this.keep(obstacle, "it is a file, so nothing was written below it");
+    else if (this.owns(path)) this.#version(path).after = text;
     else this.keep(path, "it leads out of the project");
   }
 
@@ -102,7 +113,7 @@ export class Changes {
 
   /** Makes all the edits, or none. A folder goes with its last file, unless it is to be spared. */
   apply(spared: readonly string[] = []): void {
-    const stays = new Set([".", ...spared].map((folder) => this.#real(folder)));
+    const stays = new Set([".", ...spared].map((folder) => this.real(folder)));
     const put = (file: string, text: string | undefined) => {
       const mode = stat(file)?.mode;
       if (text !== undefined) {

@@ -7,12 +7,14 @@ import type { Changes } from "./changes.ts";
 const WORKFLOW = `
 ## Working with dualring
 
-A change is done only when \`dualring done\` says so.
+A feature or a fix is done only when \`dualring done\` says so.
 
-- Start a feature or a fix with \`dualring start <task> --goal TEXT\`.
+- Start it with \`dualring start <task> --goal TEXT\`.
 - Then run \`dualring check\`, \`dualring review\` and \`dualring done\`.
 - \`dualring status\` always names the next step.
 - If you are stuck or need a person, run \`dualring pause --why TEXT\`.
+- The \`dualring-converge\` skill has the rest. A typo-sized edit needs no task.
+- Where \`dualring\` is not installed, say so and work without it.
 
 `;
 

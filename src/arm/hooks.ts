@@ -25,6 +25,13 @@ export function installHooks(changes: Changes, name: HostName, receipt: Receipt)
         "replace the link with a real file or folder",
       );
     }
+    const obstacle = changes.obstacleTo(file);
+    if (obstacle) {
+      throw refused(
+        `${obstacle} is a file, and ${HOSTS[name].title}'s hooks need a folder of that name`,
+        "delete or rename it, or name only the other hosts with --host",
+      );
+    }
     const wired = wire(changes.read(file), file, HOSTS[name], receipt.settings[file]);
     changes.write(file, wired.text);
     receipt.settings[file] = wired.receipt;

@@ -14,6 +14,8 @@ export interface Starter {
   rivals: RegExp;
   /** The same for a section of a manifest. */
   section?: RegExp;
+  /** A call of the tool in the project's scripts or CI, which a starter could break. */
+  call?: RegExp;
   body(project: Project): string;
 }
 
@@ -136,7 +138,13 @@ export const OFFERS: Readonly<Record<string, Offer>> = {
     key: "go",
     pattern: go,
     server: ["gopls", "go install golang.org/x/tools/gopls@latest"],
-    architecture: { file: ".golangci.yml", rivals: /^\.golangci\./, body: () => GOLANGCI },
+    architecture: {
+      file: ".golangci.yml",
+      rivals: /^\.golangci\./,
+      // No config suits both of its major versions.
+      call: /golangci-lint/,
+      body: () => GOLANGCI,
+    },
   },
   Java: {
     key: "java",

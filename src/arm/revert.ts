@@ -69,8 +69,8 @@ export async function planRevert(repo: Repo, named: readonly HostName[]): Promis
     const { skills, roles, instructions } = HOSTS[name];
     return [skills, roles.folder, instructions((path) => readText(join(repo.root, path)))];
   };
-  const needed = staying.flatMap(placesOf);
-  const places = going.flatMap(placesOf).filter((place) => !needed.includes(place));
+  const needed = staying.flatMap(placesOf).map((place) => changes.real(place));
+  const places = going.flatMap(placesOf).filter((place) => !needed.includes(changes.real(place)));
   for (const name of going) withdrawHooks(changes, name, receipt);
   if (staying.length === 0) {
     places.push(TEMPLATES_FOLDER, ...INSTRUCTION_FILES);

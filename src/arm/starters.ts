@@ -9,6 +9,9 @@ import { outermost } from "./survey.ts";
 
 const NOTE = "edit this file to adopt the tool.";
 
+const AUTOMATION =
+  /(^|\/)(Makefile|[jJ]ustfile|(Taskfile|lefthook|\.pre-commit-config|\.gitlab-ci)\.ya?ml)$|^\.(github\/workflows|circleci)\//;
+
 export const STARTER_NAMES = [
   ...Object.values(OFFERS).map(({ architecture }) => architecture.file),
   ...Object.values(SCAFFOLDS).map(({ file }) => file),
@@ -28,7 +31,12 @@ export function provideArchitecture(changes: Changes, projects: Projects): strin
     );
     const inManifest = starter.section &&
       checkout.site(dir).findUp(language.markers, starter.section);
-    if (rival || inManifest) return [];
+    const { call } = starter;
+    const inUse = call &&
+      projects.paths.some((other) =>
+        AUTOMATION.test(other) && call.test(checkout.read(other) ?? "")
+      );
+    if (rival || inManifest || inUse) return [];
     provide(changes, path, starter.body(project), NOTE);
     return isUntouchedTemplate(changes.read(path) ?? "") ? [path] : [];
   });

@@ -5,10 +5,11 @@ import { Checkout, isWithin, type Site } from "../gates/site.ts";
 import { dependedOn, packageManager } from "../gates/tools/javascript/project.ts";
 import { declared, pythonBins, REQUIREMENTS } from "../gates/tools/python/environment.ts";
 import type { Repo } from "../git/repo.ts";
-import { writeAtomic } from "../system/files.ts";
+import { messageOf } from "../system/errors.ts";
 import { describeEnding, run } from "../system/process.ts";
 import { which } from "../system/which.ts";
 import { lineEndOf } from "./blocks.ts";
+import { Changes } from "./changes.ts";
 import { OFFERS } from "./languages.ts";
 import { outermost } from "./survey.ts";
 
@@ -80,16 +81,27 @@ export function planTools(repo: Repo, projects: Projects, keys: readonly string[
     .flatMap((project) => installationFor(project, projects, checkout.site(project.dir)));
 }
 
+/** Keeps every byte that is there. `pip freeze` under PowerShell writes UTF-16, which is refused. */
+function appendLines(repo: Repo, path: string, lines: readonly string[]): void {
+  const changes = new Changes(repo);
+  if (!changes.owns(path)) throw new Error(`${path} leads out of the project`);
+  const text = changes.read(path) ?? "";
+  const added = [.../[^\n\ufeff]$/.test(text) ? [""] : [], ...lines, ""].join(lineEndOf(text));
+  changes.write(path, text + added);
+  changes.apply();
+}
+
 /** Adds the packages. Gives the reason if it could not. */
 export async function install(repo: Repo, { dir, packages, command, listIn }: Installation) {
-  const site = new Checkout(repo.root).site(dir);
   if (!command) {
     return "it has no virtualenv: make one with `python3 -m venv .venv`, and run this again";
   }
-  const ran = await run(command, { cwd: site.cwd, timeoutMs: INSTALL_MS });
+  const ran = await run(command, { cwd: join(repo.root, dir), timeoutMs: INSTALL_MS });
   if (ran.ended !== "exited" || ran.code !== 0) return `${command[0]} ${describeEnding(ran)}`;
   if (!listIn) return;
-  const text = site.read(listIn) ?? "";
-  const added = [.../[^\n]$/.test(text) ? [""] : [], ...packages, ""].join(lineEndOf(text));
-  writeAtomic(join(site.cwd, listIn), text + added);
+  try {
+    appendLines(repo, join(dir, listIn), packages);
+  } catch (error) {
+    return `they are installed, but not listed: ${messageOf(error)}`;
+  }
 }

@@ -11,6 +11,10 @@ export interface HostSetup {
   switches: readonly string[];
   /** What it is known not to read in a settings file. One of them loses the whole file. */
   rejects: readonly ("a comment" | "a trailing comma" | "a byte order mark")[];
+  /** The keys for which it would drop a settings file, each with what is wrong. */
+  misfits?(settings: Record<string, unknown>): string[];
+  /** Other names by which a matcher catches a tool. */
+  aliases?: Readonly<Record<string, readonly string[]>>;
   /** In a linked worktree it reads the main checkout's hooks: as well, or only those. */
   mainCheckout?: "also" | "only";
   /** Top-level keys without which it does not read that file. */
@@ -27,6 +31,8 @@ export interface HostSetup {
   instructions(read: (path: string) => string | undefined): string;
   /** What it sends before an agent writes a file. */
   beforeWrite(cwd: string, path: string): object;
+  /** How to make it run a hook, if a new session is not enough. */
+  firstRun?: string;
   /** What the person still has to do after `arm`. */
   advice?: string;
 }

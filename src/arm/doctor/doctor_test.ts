@@ -84,3 +84,39 @@ Deno.test("arm and doctor say when a host would not read the hooks that are ther
     /FAIL +Codex: in a linked worktree/,
   );
 });
+
+Deno.test("doctor and arm name an edit that leaves a hook idle, or loses its whole file", async () => {
+  using box = await Sandbox.repo();
+  await box.expect(0, "arm", "--host", "claude", "--host", "codex", "--host", "gemini");
+  const edit = (file: string, change: (settings) => void) => {
+    const settings = JSON.parse(box.read(file));
+    change(settings);
+    box.write({ [file]: JSON.stringify(settings) });
+  };
+  edit(LOCAL, (settings) => {
+    settings.env = 5;
+    settings.hooks.PreToolUse[0].matcher = "Writ";
+    settings.hooks.PostToolUse[0].matcher = "Write|Edit|Bash";
+    settings.hooks.Stop[0].hooks[0].async = true;
+  });
+  edit(".codex/hooks.json", (settings) => {
+    settings.$schema = "x";
+    settings.hooks.PreToolUse[0].matcher = "Edit|Bash";
+    settings.hooks.Stop[0].hooks[0].command = "dualring hook codex >/dev/null";
+  });
+  edit(".gemini/settings.json", ({ hooks }) => hooks.AfterAgent[0].hooks[0].timeout = 600);
+  await box.sh("rm .codex/agents/dualring-reviewer.toml");
+
+  const { stdout: diagnosed } = await box.expect(1, "doctor");
+  assert.match(diagnosed, /FAIL +Codex: the Stop hook does not pass dualring's answer on/);
+  assert.match(diagnosed, /warn +Codex: \S+dualring-reviewer\.toml is missing/);
+  for (const said of [diagnosed, (await box.expect(0, "arm")).stdout]) {
+    assert.match(said, /FAIL +Claude Code: it ignores all of .* "env" that is not an object/);
+    assert.match(said, /FAIL +Claude Code: the PreToolUse hook has a matcher that misses Write/);
+    assert.match(said, /warn +Claude Code: the PostToolUse hook .* misses NotebookEdit/);
+    assert.match(said, /FAIL +Claude Code: the Stop hook is async/);
+    assert.match(said, /FAIL +Codex: it ignores all of .* the unknown key "\$schema"/);
+    assert.match(said, /FAIL +Gemini CLI: the AfterAgent hook has a timeout of 600, not 600000/);
+    assert.doesNotMatch(said, /Codex: the PreToolUse/);
+  }
+});

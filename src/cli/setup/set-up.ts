@@ -1,12 +1,15 @@
 import { type Arming, type ArmRequest, planArming } from "../../arm/arm.ts";
+import { foundHosts } from "../../arm/detect.ts";
 import { attempt } from "../../arm/doctor/check.ts";
-import { checkSwitches } from "../../arm/doctor/hosts.ts";
+import { checkEdits, checkSwitches } from "../../arm/doctor/hosts.ts";
 import { checkPath } from "../../arm/doctor/install.ts";
 import { gatesOf } from "../../arm/doctor/project.ts";
 import { OFFERS } from "../../arm/languages.ts";
 import { install, type Installation, planTools } from "../../arm/tools.ts";
+import type { GateListing } from "../../gates/schema.ts";
 import type { Repo } from "../../git/repo.ts";
-import { HOSTS } from "../../hosts/setups.ts";
+import type { HostName } from "../../hosts/hook-adapters.ts";
+import { HOST_NAMES, HOSTS } from "../../hosts/setups.ts";
 import { EXIT } from "../../system/errors.ts";
 import { someOf } from "../../system/text.ts";
 import { which } from "../../system/which.ts";
@@ -24,6 +27,25 @@ interface Manner {
 type Installed = Installation & { failure?: string | undefined };
 
 const where = ({ packages, dir }: Installation) => `${packages.join(", ")} to ${dir || "the root"}`;
+
+/** Says when the hosts were a guess, and names those that are here and were left out. */
+function otherHosts(found: readonly HostName[], armed: readonly HostName[], named: boolean) {
+  if (found.length === 0 && !named) {
+    const choices = HOST_NAMES.filter((name) => !armed.includes(name)).join("|");
+    return [`No host was found on PATH or here. For another: dualring arm --host ${choices}`];
+  }
+  return found.filter((name) => !armed.includes(name))
+    .map((name) => `${HOSTS[name].title} is here too. To add it: dualring arm --host ${name}`);
+}
+
+/** An installed linter with no config runs no more than it did before. */
+function stillOff(tools: readonly Installed[], gates: readonly GateListing[]): string[] {
+  const added = tools.flatMap(({ packages, failure }) => failure ? [] : packages);
+  const off = gates
+    .filter(({ tool, kind, state }) => state === "off" && kind !== "tests" && added.includes(tool))
+    .map(({ tool }) => tool);
+  return off.length > 0 ? [`Added, but off until configured: ${someOf(off)}.`] : [];
+}
 
 function adviceFor({ hosts, neutral, projects }: Arming): string[] {
   const offers = new Set(projects.all.flatMap(({ language }) => OFFERS[language.name] ?? []));
@@ -43,6 +65,7 @@ function adviceFor({ hosts, neutral, projects }: Arming): string[] {
 
 export async function setUp(repo: Repo, request: ArmRequest, manner: Manner): Promise<Output> {
   const { dryRun } = manner;
+  const found = foundHosts(repo);
   const arming = await planArming(repo, request);
   const { hosts, changes, projects } = arming;
   const tools: Installed[] = manner.tools ? planTools(repo, projects, manner.tools) : [];
@@ -56,9 +79,13 @@ export async function setUp(repo: Repo, request: ArmRequest, manner: Manner): Pr
   if (!dryRun && tools.length > 0) gates = await gatesOf(repo);
   const problems = [
     ...await attempt("PATH", () => checkPath(repo.root)),
-    ...hosts.flatMap((name) => checkSwitches(repo, name)),
+    ...hosts.flatMap((name) => [...checkSwitches(repo, name), ...checkEdits(repo, name)]),
   ].filter(({ status }) => status !== "ok");
-  const advice = adviceFor(arming);
+  const advice = [
+    ...adviceFor(arming),
+    ...dryRun ? [] : stillOff(tools, gates),
+    ...otherHosts(found, hosts, !!request.hosts?.length),
+  ];
   const files = changes.list();
   const titles = hosts.map((name) => HOSTS[name].title).join(", ");
   const heading = dryRun
@@ -72,6 +99,11 @@ export async function setUp(repo: Repo, request: ArmRequest, manner: Manner): Pr
     describeGates(gates),
     advice.join("\n"),
     describeChecks(problems),
+    !dryRun && files.length > 0 && problems.length === 0 &&
+    `Next: ${
+        repo.git ? "commit what git shows, " : ""
+      }start a new agent session and ask for a change. ` +
+      "`dualring doctor` checks the set-up.",
   ].filter(Boolean).join("\n\n");
   const { kept } = changes;
   return {

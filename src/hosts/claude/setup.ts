@@ -1,3 +1,4 @@
+import { fieldsOf } from "../hook-adapter.ts";
 import {
   GUARD_SECONDS,
   type HostSetup,
@@ -21,6 +22,25 @@ export const CLAUDE_WIRES: Record<string, Wire> = {
   SessionEnd: { seconds: 3 },
 };
 
+/** Common settings. One of another type makes it drop the whole file, without a word. */
+const TYPES = {
+  "env": "an object",
+  "model": "a string",
+  "permissions.deny": "a list",
+  "permissions.ask": "a list",
+  "includeCoAuthoredBy": "a boolean",
+  "cleanupPeriodDays": "a number",
+};
+
+const typeOf = (value: unknown) =>
+  Array.isArray(value) ? "a list" : typeof value === "object" ? "an object" : `a ${typeof value}`;
+
+const misfits = (settings: unknown) =>
+  Object.entries(TYPES).flatMap(([path, type]) => {
+    const value = path.split(".").reduce((outer, key) => fieldsOf(outer)[key], settings);
+    return value === undefined || typeOf(value) === type ? [] : [`"${path}" that is not ${type}`];
+  });
+
 export const claudeSetup: HostSetup = {
   title: "Claude Code",
   programs: ["claude"],
@@ -28,6 +48,7 @@ export const claudeSetup: HostSetup = {
   settings: { shared: ".claude/settings.json", personal: ".claude/settings.local.json" },
   switches: ["~/.claude/settings.json"],
   rejects: ["a comment", "a trailing comma"],
+  misfits,
   mainCheckout: "also",
   hooks: (program = "dualring") => nestedHooks(program, "claude", CLAUDE_WIRES),
   allowlist: { path: ["permissions", "allow"], rule: (command) => `Bash(${command}:*)` },

@@ -28,6 +28,10 @@ export const codexSetup: HostSetup = {
   settings: { shared: ".codex/hooks.json" },
   switches: [".codex/config.toml", "~/.codex/config.toml"],
   rejects: ["a comment", "a trailing comma", "a byte order mark"],
+  misfits: (settings) =>
+    Object.keys(settings).filter((key) => key !== "hooks" && key !== "description")
+      .map((key) => `the unknown key ${JSON.stringify(key)}`),
+  aliases: { apply_patch: ["Edit", "Write"] },
   mainCheckout: "only",
   hooks: (program = "dualring") => nestedHooks(program, "codex", WIRES),
   // No allowlist: every everyday command works inside its sandbox, and a rule would let one out.
@@ -51,6 +55,7 @@ export const codexSetup: HostSetup = {
     tool_name: "apply_patch",
     tool_input: { command: `*** Begin Patch\n*** Add File: ${path}\n+\n*** End Patch\n` },
   }),
+  firstRun: "start `codex` here, and approve the hooks if it has not trusted them",
   advice: "Codex skips hooks until you trust them: start `codex` here, trust the project, " +
     "and approve dualring's entries under /hooks.",
 };

@@ -49,6 +49,7 @@ export const cursorSetup: HostSetup = {
     tool_name: "Write",
     tool_input: { file_path, content: "" },
   }),
+  firstRun: "open this folder in Cursor, trust the workspace, and start a chat",
   advice: "Cursor runs these hooks in a trusted workspace. dualring follows Cursor's " +
     "documentation, and has not been run in it.",
 };

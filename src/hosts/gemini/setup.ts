@@ -49,5 +49,6 @@ export const geminiSetup: HostSetup = {
     tool_name: "write_file",
     tool_input: { file_path, content: "" },
   }),
+  firstRun: "start `gemini` in the repository's root, and trust the folder",
   advice: "Gemini CLI runs these hooks when it starts in this folder and trusts it.",
 };
