@@ -1,11 +1,12 @@
 import { basename } from "pathe";
-import { type Draft, gateResult } from "../findings/finding.ts";
+import { type Draft, gateResult, judged, toFindings } from "../findings/finding.ts";
 import type { GateResult } from "../findings/schema.ts";
 import { touchedPaths } from "../git/diff.ts";
 import { overlayTree } from "../git/objects.ts";
+import { couldNotRun } from "../system/errors.ts";
 import { keyOf } from "../system/hash.ts";
 import { mapFew } from "../system/slots.ts";
-import { clip, someOf } from "../system/text.ts";
+import { clip, oneLine, someOf } from "../system/text.ts";
 import type { Bench } from "./bench.ts";
 import { examineText, explain } from "./examine.ts";
 import { generatedAmong } from "./exempt.ts";
@@ -92,12 +93,20 @@ function draftOf(job: Job, issue: Issue, old: boolean): Draft {
   };
 }
 
+const haltOf = ({ tool }: Job, { file, line, message }: Issue) =>
+  `${tool.name} stops at ${[file || "its config", line].filter(Boolean).join(":")} (${
+    oneLine(message)
+  })`;
+
 async function newIssues(bench: Bench, job: Job, issues: Issue[], tree: string | undefined) {
   if (job.tool.comparesBase) return { added: issues, coverage: [] };
   const names = new Map(bench.changes.map(({ oldPath, path }) => [oldPath, path]));
   try {
     const old = (await oldIssues(bench, job, tree))
       .map((issue) => ({ ...issue, file: names.get(issue.file) ?? issue.file }));
+    // A change that lets the tool get further uncovers faults that it did not make.
+    const halt = old.find(({ halts }) => halts);
+    if (halt && !issues.some(({ halts }) => halts)) throw couldNotRun(haltOf(job, halt));
     const texts = await textsFor(bench, old.length > 0 ? [...issues, ...old] : []);
     return { added: introduced(issues, old, texts), coverage: [] };
   } catch (error) {
@@ -134,12 +143,20 @@ export async function judgeIssues(
   }
   const { added, coverage } = await newIssues(bench, job, issues, tree);
   const isNew = new Set(added);
-  const drafts = issues.filter((issue) => isNew.has(issue) || (issue.coarse && tree))
+  const itemised = added.some(({ summary }) => !summary);
+  const drafts = issues.filter((issue) => !(issue.summary && itemised))
+    .filter((issue) => isNew.has(issue) || (issue.coarse && tree))
     .map((issue) => draftOf(job, issue, !isNew.has(issue)));
   let warnings = 0;
   const kept = drafts.filter(({ level }) => level !== "warning" || ++warnings <= MOST_ADVISORIES);
   if (warnings > MOST_ADVISORIES) {
     notes.push(`${warnings - MOST_ADVISORIES} more warnings not shown`);
+  }
+  const halt = issues.find(({ halts }) => halts);
+  if (halt && !added.some(({ halts }) => halts) && !(job.settings.advisory ?? job.tool.advisory)) {
+    const why = `${haltOf(job, halt)}, as it did before the change, and checks nothing else. ` +
+      `Fix: repair that, or exclude it in the config of ${job.tool.name}`;
+    return judged(job.gate, toFindings(kept), [why, ...notes], false);
   }
   return gateResult(job.gate, kept, [...notes, ...coverage]);
 }

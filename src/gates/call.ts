@@ -32,13 +32,15 @@ export class Unavailable extends Failure {
 /** Hooks of git set these, and they would point a tool's own git at the user's index. */
 const GIT_PLACES = ["GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"];
 
-const pathFor = (job: Job<Definition>, site: Site) => [
+type Program = Pick<Job<Definition>, "tool" | "language" | "settings">;
+
+const pathFor = (job: Program, site: Site) => [
   ...job.language.bins?.(site) ?? [],
   ...searchPath(),
 ];
 
 /** The start of a job's argv: empty for a built-in analysis, `undefined` if it is not installed. */
-export function programOf(job: Job<Definition>, site: Site): string[] | undefined {
+export function programOf(job: Program, site: Site): string[] | undefined {
   const wanted = job.settings.program ?? job.tool.program;
   if (wanted === undefined) return [];
   if (typeof wanted === "function") return wanted(site);

@@ -1,10 +1,11 @@
 import { basename, join, resolve } from "pathe";
 import type { Config } from "../config/schema.ts";
 import type { CustomGate } from "../config/sections/gates.ts";
+import { couldNotRun } from "../system/errors.ts";
 import { exists, readText, signature } from "../system/files.ts";
 import { pathMatcher } from "../system/globs.ts";
 import type { RunResult } from "../system/process.ts";
-import { shellCommand, shellWord } from "../system/text.ts";
+import { lines, shellCommand, shellWord } from "../system/text.ts";
 import { noReport } from "./call.ts";
 import { issuesByLine } from "./formats/lines.ts";
 import { sarifIssues } from "./formats/sarif.ts";
@@ -26,26 +27,41 @@ function argvOf({ command }: CustomGate, files: readonly string[], report: strin
   return ["sh", "-c", command.replace(/(["']?)\{(files|report)\}\1/g, fill)];
 }
 
+const PLACED = /^(?<file>[^:]+):(?<line>\d+):(\d+:)? ?(?<message>.+)/;
+const MOST_OUTPUT = 1200;
+
+/** Any output can precede a colon, and the system refuses to look some names up. */
+const isFileName = (text: string) => !/[^/]{80}|[^]{1000}|\p{Cc}/u.test(text);
+
 /** The failure as a whole, and each line of the output that names a place in the tree. */
 function exitIssues(name: string, output: RunResult, call: Call): Issue[] {
   if (output.code === 0) return [];
   const said = `${output.stdout}\n${output.stderr}`.trim();
-  const located = issuesByLine(said, /^(?<file>[^\s:]+):(?<line>\d+):(\d+:)? ?(?<message>.+)/, name)
-    .filter(({ file }) => exists(resolve(call.cwd, file)));
-  const message = `${name} failed\n${said.slice(-1200)}`.trim();
-  return [{ file: "", rule: name, message, coarse: true }, ...located];
+  const rest: string[] = [];
+  const located = lines(said).flatMap((row) => {
+    const found = issuesByLine(row, PLACED, name)
+      .filter(({ file }) => isFileName(file) && exists(resolve(call.cwd, file)));
+    if (found.length === 0) rest.push(row);
+    return found;
+  });
+  // The whole is not shown beside its parts, so the last of them carries the other output.
+  const last = located.at(-1);
+  if (last) last.message += `\n${rest.join("\n").slice(-MOST_OUTPUT)}`;
+  const message = `${name} failed\n${said.slice(-MOST_OUTPUT)}`.trim();
+  return [{ file: "", rule: name, message, coarse: true, summary: true }, ...located];
 }
 
-async function reportIssues(gate: CustomGate, text: string): Promise<Issue[]> {
-  if (gate.format === "sarif") return sarifIssues(text);
-  const { junitCases } = await import("./formats/junit.ts");
-  return junitCases(text).filter(({ outcome }) => outcome === "failed").map((test) => ({
+async function readReport(gate: CustomGate, text: string) {
+  if (gate.format === "sarif") return { issues: sarifIssues(text), idle: false };
+  const cases = (await import("./formats/junit.ts")).junitCases(text);
+  const issues: Issue[] = cases.filter(({ outcome }) => outcome === "failed").map((test) => ({
     file: test.file,
     line: test.line,
     rule: "test-failure",
     message: `${[test.classname, test.name].filter(Boolean).join(" ")} fails\n${test.message}`,
     coarse: true,
   }));
+  return { issues, idle: cases.every(({ outcome }) => outcome === "skipped") };
 }
 
 async function examineWith(gate: CustomGate, call: Call): Promise<Issue[]> {
@@ -57,7 +73,11 @@ async function examineWith(gate: CustomGate, call: Call): Promise<Issue[]> {
   if (NOT_STARTED.includes(output.code) || output.code > 128) throw noReport(gate.name, output);
   if (gate.format === "exit") return exitIssues(gate.name, output, call);
   const text = signature(report) === stale ? output.stdout : readText(report) ?? "";
-  const issues = await reportIssues(gate, text).catch(() => undefined);
+  const { issues, idle } = await readReport(gate, text).catch(() => undefined) ?? {};
+  // A command that picks tests by the changed files may rightly find none.
+  if (idle && output.code === 0 && !takesFiles) {
+    throw couldNotRun(`${gate.name} ran no test`, "make its command run the tests that it is for");
+  }
   if (issues && output.code === 0) return issues;
   // A command that fails with warnings alone treats them as errors.
   if (issues?.[0]) {

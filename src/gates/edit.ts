@@ -1,34 +1,19 @@
 import type { GateResult } from "../findings/schema.ts";
-import { type Change, changesBetween } from "../git/diff.ts";
-import { workingTree } from "../git/tree.ts";
 import { mapFew } from "../system/slots.ts";
 import { judgeIssues } from "./baseline.ts";
 import { Bench } from "./bench.ts";
 import { unanswered } from "./examine.ts";
 import { ignoredAmong } from "./exempt.ts";
-import type { Examined } from "./fast.ts";
+import type { Examined, Trail } from "./fast.ts";
+import { withOrigins } from "./origins.ts";
 import type { FastRequest } from "./request.ts";
-
-/** How many other changed files are searched for the origin of a new file's code. */
-const MOST_ORIGINS = 12;
-
-/** What a new file may have come from: a file that was renamed, or one that lost code to it. */
-async function withOrigins(bench: Bench, files: readonly string[]): Promise<Change[]> {
-  const changes = await changesBetween(
-    bench.repo,
-    bench.base,
-    (await workingTree(bench.repo)).tree,
-  );
-  const wanted = new Set(files);
-  const others = changes.filter(({ path, status }) => !wanted.has(path) && status !== "added");
-  return [...changes.filter(({ path }) => wanted.has(path)), ...others.slice(0, MOST_ORIGINS)];
-}
 
 /** The result of each tool that found something after an edit, by its place in `examined`. */
 export async function judgeEdit(
   request: FastRequest,
   examined: readonly Examined[],
   timeoutSeconds: number,
+  trail: Trail | undefined,
 ): Promise<(GateResult | undefined)[]> {
   const bench = new Bench({
     repo: request.repo,
@@ -42,7 +27,7 @@ export async function judgeEdit(
     const added = files.filter((_, at) => texts[at] === undefined);
     const ignored = new Set(await ignoredAmong(bench, added));
     bench.changes = added.length > ignored.size
-      ? await withOrigins(bench, files)
+      ? await withOrigins(bench, files.filter((file) => !ignored.has(file)), trail)
       : files.filter((path) => !ignored.has(path))
         .map((path) => ({ status: "modified", path, oldPath: path, regular: true }));
     return await Promise.all(examined.map(async ({ job, issues }) => {

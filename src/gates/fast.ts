@@ -20,6 +20,14 @@ export interface Examined {
   error?: unknown;
 }
 
+/** What is known of the worktree without reading it. */
+export interface Trail {
+  /** Its tree when it was last read. */
+  tree: string;
+  /** The root-relative paths that edit tools wrote or removed since, the oldest first. */
+  edited(): string[];
+}
+
 /** The `file` tools that are adopted for root-relative files. It asks git nothing. */
 export async function jobsForFiles(
   { repo, config, files }: Omit<FastRequest, "base">,
@@ -47,7 +55,7 @@ function withResident(job: Job, head: Checkout): Job {
 }
 
 /** Lints the files that were just written and checks their format. */
-export async function fastGate(request: FastRequest): Promise<GateResult[]> {
+export async function fastGate(request: FastRequest, trail?: Trail): Promise<GateResult[]> {
   const { repo, config } = request;
   const head = new Checkout(repo.root);
   const setting = { repo, config, timeoutSeconds: FAST_SECONDS };
@@ -67,6 +75,6 @@ export async function fastGate(request: FastRequest): Promise<GateResult[]> {
   if (examined.every(({ issues }) => issues.length === 0)) return examined.map(plain);
 
   const { judgeEdit } = await import("./edit.ts");
-  const judged = await judgeEdit(request, examined, FAST_SECONDS);
+  const judged = await judgeEdit(request, examined, FAST_SECONDS, trail);
   return examined.map((one, at) => judged[at] ?? plain(one));
 }

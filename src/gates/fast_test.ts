@@ -100,3 +100,8 @@ Deno.test("a clean edit asks git nothing", async () => {
   assert.ok((await agent.write("one.ts", "export const one = 3;\n")).silent);
   assert.equal(await box.sh("cat ../asked 2>/dev/null || true"), "");
 });
+
+Deno.test("a formatter with no config leaves new pages alone", async () => {
+  using box = await project({ "deno.json": "{}\n" });
+  assert.ok((await (await prompted(box)).write("notes.md", "* one\n")).silent);
+});

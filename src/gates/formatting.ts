@@ -79,7 +79,10 @@ export async function judgeFormatting(
   const firsts = new Map(issues.toReversed().map((issue) => [issue.file, issue]));
   const drafts = await mapFew(firsts.values(), async (issue): Promise<Draft[]> => {
     const { file, line, rule, message } = issue;
-    if (await wasFormatted(bench, job, origins.get(file) ?? file) !== false) {
+    const was = await wasFormatted(bench, job, origins.get(file) ?? file);
+    // That the base's code is formatted says nothing about its pages and data.
+    if (!was && job.adoption.tentative && !job.language.sources.test(file)) return [];
+    if (was !== false) {
       const level = job.settings.advisory ? "warning" : "blocker";
       const suggestion = rule === "format" ? fixCommand(bench, job, file) : issue.suggestion;
       return [{ level, rule, file, line, detail: message, suggestion }];

@@ -199,3 +199,70 @@ Deno.test("gate list says what runs and why, what is missing, and how to install
   );
   assert.match(stdout, /Does not run[^]*ruff +lint +not configured/);
 });
+
+Deno.test("a gate by exit status reports each fault once, with the rest of its output", async () => {
+  using box = await custom({ command: "! grep -Hn BAD {files} || { echo see RULES; exit 1; }" });
+  box.write({ "a b.txt": "BAD\n" });
+  const { gate, places } = await gateIn(box, "own");
+  assert.deepEqual(places, ["a b.txt:1 own"]);
+  assert.match(gate.findings[0]?.detail ?? "", /see RULES/);
+});
+
+Deno.test("a JUnit gate that stops running its tests is no pass", async () => {
+  const run = (cases: string) => ({ "run.sh": `echo '<testsuite>${cases}</testsuite>'` });
+  using box = await custom({ command: "sh run.sh", format: "junit" }, run('<testcase name="t"/>'));
+  for (const cases of ["", '<testcase name="t"><skipped/></testcase>']) {
+    box.write(run(cases));
+    assert.deepEqual((await gateIn(box, "own")).places, [":0 tool-broken"]);
+  }
+});
+
+Deno.test("a type checker that stops at an old fault is no pass, and repairing that is no fault", async () => {
+  const checkers = {
+    mypy: ["mypy.ini", "py", "old.py:1:1: error: Invalid syntax  [syntax]", "b.py:1:1: error: Bad"],
+    tsc: ["tsconfig.json", "ts", "old.ts(1,1): error TS1005: ';'", "b.ts(1,1): error TS2322: Bad"],
+  };
+  for (const [name, [file, ext, stop, hidden]] of Object.entries(checkers)) {
+    using box = await Sandbox.repo({
+      [file]: name === "mypy" ? "[mypy]\n" : "{}",
+      [`old.${ext}`]: "broken\n",
+      [`b.${ext}`]: "b = 1\n",
+    });
+    box.script(
+      name,
+      `grep -q broken old.* && { echo "${stop}"; exit 2; }; echo "${hidden}"; exit 1`,
+    );
+    box.write({ [`a.${ext}`]: "a = 1\n" });
+    const { code, gate } = await gateIn(box, name);
+    assert.equal(code, 3, name);
+    assert.match(gate.coverage.join(), /stops at old.\w+:1 .*Fix: /);
+    box.write({ [`old.${ext}`]: "old = 1\n" });
+    assert.equal((await gateIn(box, name)).code, 0, name);
+  }
+});
+
+Deno.test("deno check goes on past an old file that does not parse", async () => {
+  using box = await Sandbox.repo({ "deno.json": "{}", "old.ts": "const a = (;\n" });
+  box.write({ "a.ts": "export const a: number = 1;\n" });
+  assert.equal((await gateIn(box, "deno-check")).code, 0);
+  box.write({ "a.ts": 'export const a: number = "";\n', "b.ts": "const b = (;\n" });
+  assert.deepEqual((await gateIn(box, "deno-check")).places.sort(), [
+    "a.ts:1 TS2322",
+    "b.ts:1 syntax",
+  ]);
+});
+
+Deno.test("the list has the integrity gates, and offers to install only what is missing", async () => {
+  using box = await Sandbox.repo({
+    "package.json": "{}",
+    "a.js": "",
+    ...config({ tools: { eslint: true } }),
+  });
+  const { gates } = (await box.expect(0, "gate", "list", "--json")).json;
+  const row = (name: string) => gates.find(({ gate }) => gate === name);
+  assert.deepEqual(
+    ["mapping", "silencing", "special-casing", "mutation"].map((name) => row(name).state),
+    ["runs", "runs", "runs", "off"],
+  );
+  assert.deepEqual([row("deno-lint").install, row("eslint").install], ["", "npm add -D eslint"]);
+});

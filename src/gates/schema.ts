@@ -9,7 +9,7 @@ const listingSchema = z.object({
   kind: z.string(),
   state: z.enum(["runs", "missing", "off"]).describe("`missing` is adopted but not installed."),
   why: z.string(),
-  install: z.string().describe("The command that installs it; empty if it runs."),
+  install: z.string().describe("The command that installs it; empty if it is installed."),
   program: z.string().optional().describe("The executable that is used."),
 });
 

@@ -18,6 +18,10 @@ export interface Issue {
   contestable?: boolean | undefined;
   /** It may stand for more than one fault, so if the base has it too it is a question. */
   coarse?: boolean | undefined;
+  /** It sums up the tool's other issues, so it is left out when one of those is new. */
+  summary?: boolean | undefined;
+  /** The tool gave up here, so the rest of the project went unexamined. */
+  halts?: boolean | undefined;
 }
 
 /** Why a tool runs in a project. */

@@ -37,3 +37,29 @@ Deno.test("deno test gives line coverage on request", async () => {
   const { coverage } = await runSuiteIn(box, { coverage: ["one.js"] });
   assert.ok(coverage?.["one.js"]?.missed.includes(3), JSON.stringify(coverage));
 });
+
+Deno.test("deno test gets the permissions that the project states, or else no programs", async () => {
+  const files = 'Deno.test("f", () => Deno.copyFileSync("one.js", Deno.makeTempFileSync()));\n';
+  using box = await Sandbox.repo({ "deno.json": "{}", "one.js": ONE, "one_test.js": suite(1) });
+  box.write({ "f_test.js": files });
+  assert.equal((await gateIn(box, "deno-test")).code, 0);
+  box.write({ "f_test.js": 'Deno.test("p", () => { new Deno.Command("true").outputSync(); });\n' });
+  const { code, gate } = await gateIn(box, "deno-test");
+  assert.equal(code, 3);
+  assert.match(gate.coverage.join(), /need run access.*Fix: add a task/);
+  box.write({ ".github/workflows/ci.yml": "steps:\n  - run: deno test --allow-run --doc\n" });
+  assert.equal((await gateIn(box, "deno-test")).code, 0);
+});
+
+Deno.test("Deno's gates write no lockfile, and leave one as it is", async () => {
+  for (const lock of [{}, { "deno.lock": '{ "version": "5" }\n' }]) {
+    const config = { imports: { unused: "jsr:@std/path@1" }, tasks: { test: "deno test" } };
+    using box = await Sandbox.repo({
+      ...{ "deno.json": JSON.stringify(config), "one.js": ONE, "one_test.js": suite(1) },
+      ...lock,
+    });
+    box.write({ "one.js": `// One.\n${ONE}` });
+    await box.expect(0, "check");
+    assert.equal(await box.sh("git status --porcelain"), "M one.js");
+  }
+});

@@ -10,7 +10,9 @@ const shared = { scope: "file", checkOnly: true, advisory: true, narrow: true } 
 
 const SEMGREP = [".semgrep.yml", ".semgrep.yaml", "semgrep.yml", "semgrep.yaml"];
 const semgrepRules = (site: Site) =>
-  [...SEMGREP, ".semgrep"].filter((name) => exists(join(site.root, name)));
+  [...SEMGREP, ".semgrep"].filter((name) =>
+    name === ".semgrep" ? exists(join(site.root, name)) : site.findUp([name]) === name
+  );
 
 interface SemgrepReport {
   results: {

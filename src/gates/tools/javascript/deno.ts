@@ -1,11 +1,10 @@
-import { extname, join } from "pathe";
-import { readText } from "../../../system/files.ts";
-import { pathArgument } from "../../../system/text.ts";
+import { extname, join, relative } from "pathe";
+import { writeAtomic } from "../../../system/files.ts";
+import { issuesIn } from "../../examine.ts";
 import { jsonReport } from "../../formats/json.ts";
 import { unformatted } from "../../formats/lines.ts";
 import { folderOf, inFolder, scripted, type Site } from "../../site.ts";
-import type { TestCall, TestRunner } from "../../tests/run.ts";
-import type { Adoption, Issue, Tool } from "../../tool.ts";
+import type { Adoption, Call, Issue, Tool } from "../../tool.ts";
 import { DENO_CONFIGS, lenient, SOURCES } from "./project.ts";
 
 interface DenoConfig {
@@ -25,9 +24,9 @@ interface LintReport {
   errors: { file_path: string; message: string }[];
 }
 
-const configAt = (site: Site) => lenient<DenoConfig>(site.readUp(DENO_CONFIGS));
+export const configAt = (site: Site) => lenient<DenoConfig>(site.readUp(DENO_CONFIGS));
 
-function tasksOf(site: Site): Record<string, string> {
+export function tasksOf(site: Site): Record<string, string> {
   return Object.fromEntries(
     Object.entries(configAt(site).tasks ?? {})
       .map(([name, task]) => [name, typeof task === "string" ? task : task.command ?? ""]),
@@ -39,7 +38,7 @@ const asksFor = (site: Site, verb: string) =>
   Object.values(tasksOf(site)).join().includes(`deno ${verb}`);
 
 /** Deno's tools belong to a folder with a deno.json. Beside a package.json they must be asked for. */
-function toolchain(site: Site, verb: string): Adoption | undefined {
+export function toolchain(site: Site, verb: string): Adoption | undefined {
   const path = site.findUp([...DENO_CONFIGS, "package.json"]);
   if (path === undefined || path.endsWith("package.json")) return undefined;
   const shared = site.readAt(inFolder(folderOf(path), "package.json")) !== undefined;
@@ -49,7 +48,7 @@ function toolchain(site: Site, verb: string): Adoption | undefined {
 const PLACE = /^\s+at (file:\/\/\S+):(\d+):(\d+)$/m;
 
 /** The diagnostics that Deno prints as a headline, some lines, and the place. */
-function placedErrors(text: string): Issue[] {
+export function placedErrors(text: string): Issue[] {
   return text.split(/^(?=TS\d+ \[|error: |\s*SyntaxError: )/m).flatMap((block) => {
     const [, file, line, column] = PLACE.exec(block) ?? [];
     const [, code, message] = /^\s*(?:(TS\d+) \[\w+\]: |error: |(?=SyntaxError))(.+)/.exec(block) ??
@@ -62,7 +61,7 @@ function placedErrors(text: string): Issue[] {
   });
 }
 
-const shared = {
+export const shared = {
   program: "deno",
   install: "npm install -g deno",
   configs: DENO_CONFIGS,
@@ -123,6 +122,17 @@ export const denoFormat: Tool = {
   fix: (file) => ["fmt", file],
 };
 
+const MOST_UNPARSED = 8;
+
+/** Deno writes its lockfile as it resolves imports, so it gets a copy. */
+export function lockFlags(call: Call): string[] {
+  if (call.findUp(DENO_CONFIGS, /"lock"\s*:/)) return [];
+  const lock = call.readUp(["deno.lock"]);
+  if (lock === undefined) return ["--no-lock"];
+  writeAtomic(join(call.temp, "deno.lock"), lock);
+  return [`--lock=${join(call.temp, "deno.lock")}`];
+}
+
 export const denoCheck: Tool = {
   ...shared,
   name: "deno-check",
@@ -130,68 +140,24 @@ export const denoCheck: Tool = {
   scope: "project",
   files: SOURCES,
   adopted: (site) => toolchain(site, "check"),
-  args(call) {
+  parse: ({ stderr }) => placedErrors(stderr),
+  // Deno stops at a file that does not parse, so the check goes on without that file.
+  async examine(call) {
     // A project that runs its tests unchecked does not keep them well typed.
     const unchecked = /deno test.*--no-check/.test(Object.values(tasksOf(call)).join("\n"));
-    return ["check", "--quiet", ".", ...unchecked ? ["!**/*_test.*", "!**/*.test.*"] : []];
-  },
-  parse: ({ stderr }) => placedErrors(stderr),
-};
-
-/** Whether arguments after `deno task NAME` reach a `deno test`. */
-function endsInDenoTest(tasks: Record<string, string>, name: string, depth = 0): boolean {
-  const last = tasks[name]?.split(/&&|\|\||;/).at(-1) ?? "";
-  const next = /deno task (?:-\S+ )*(\S+)/.exec(last)?.[1];
-  if (/--watch|--junit-path|\||\s--\s/.test(last) || depth > 5) return false;
-  return next ? endsInDenoTest(tasks, next, depth + 1) : /\bdeno test\b/.test(last);
-}
-
-function testCommand(call: TestCall): string[] {
-  const own = DENO_CONFIGS.some((name) => call.read(name)?.includes('"tasks"'));
-  if (own && endsInDenoTest(tasksOf(call), "test")) return ["task", "--quiet", "test"];
-  const files = new Set(call.only?.map(({ file }) => join(call.root, file)));
-  return [
-    ...["test", "--no-check", "--permit-no-files", configAt(call).test?.permissions ? "-P" : "-A"],
-    ...call.nested.length > 0 ? [`--ignore=${call.nested.join()}`] : [],
-    ...files.size > 0 ? files : call.folders.map(pathArgument),
-  ];
-}
-
-export const denoTest: TestRunner = {
-  ...shared,
-  name: "deno-test",
-  separator: " > ",
-  adopted: (site) => toolchain(site, "test"),
-  async run(call) {
-    const { junitCases } = await import("../../formats/junit.ts");
-    const { lcovCoverage } = await import("../../formats/lcov.ts");
-    const [report, profile] = [join(call.temp, "junit.xml"), join(call.temp, "coverage")];
-    // Deno refuses the flag twice, and a task may give it already.
-    const measures = call.coverage && !/--coverage\b/.test(tasksOf(call).test ?? "");
-    const { stdout, stderr } = await call.exec([
-      ...testCommand(call),
-      `--junit-path=${report}`,
-      ...measures ? [`--coverage=${profile}`] : [],
-    ]);
-    const xml = readText(report);
-    const errors = [...stdout.matchAll(/^(\S.*) \(uncaught error\)\n(error: .+)/gm)]
-      .map(([, file = "", message = ""]) => ({ file, message }));
-    if (!xml) {
-      const unloaded = placedErrors(stderr).map(({ file, message }) => ({ file, message }));
-      const empty = /No test modules found/.test(stderr);
-      return { tests: [], errors: [...errors, ...unloaded], complete: empty };
+    const args = ["check", "--quiet", ...lockFlags(call), "."];
+    if (unchecked) args.push("!**/*_test.*", "!**/*.test.*");
+    const unparsed = new Map<string, Issue>();
+    for (;;) {
+      const issues = await issuesIn(denoCheck, await call.exec(args), call);
+      const stops = issues.filter(({ rule }) => rule === "syntax");
+      if (stops.length === 0) return [...unparsed.values(), ...issues];
+      const stuck = unparsed.size >= MOST_UNPARSED || stops.some(({ file }) => unparsed.has(file));
+      for (const stop of stops) unparsed.set(stop.file, { ...stop, halts: stuck });
+      if (stuck) return [...unparsed.values()];
+      args.push(
+        ...stops.map(({ file }) => `!./${relative(`/${call.dir}`, `/${call.relative(file)}`)}`),
+      );
     }
-    const lcov = readText(join(profile, "lcov.info"));
-    return {
-      // A test that a helper registers has the helper as its class, and its own file as its suite.
-      tests: junitCases(xml).map(({ suites, classname, name, line, outcome, message }) => {
-        const file = suites[0] ?? classname;
-        const local = /^\w+:/.test(file) && !file.startsWith("file:") ? "" : file;
-        return { file: local, name, line: file === classname ? line : undefined, outcome, message };
-      }),
-      errors,
-      complete: true,
-      coverage: lcov === undefined ? undefined : lcovCoverage(lcov),
-    };
   },
 };

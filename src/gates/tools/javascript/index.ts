@@ -8,7 +8,8 @@ import { prettier } from "./prettier.ts";
 import { jest, nodeTest, npmTest, vitest } from "./testing.ts";
 import { tsc } from "./tsc.ts";
 import { linkedBuilds, staleBuild } from "./builds.ts";
-import { denoCheck, denoFormat, denoLint, denoTest } from "./deno.ts";
+import { denoCheck, denoFormat, denoLint } from "./deno.ts";
+import { denoTest } from "./deno-testing.ts";
 import { DENO_CONFIGS, installMarks, modulesBins, packageLinks } from "./project.ts";
 
 const javascript: Language = {

@@ -59,7 +59,12 @@ export const modulesFolders = (site: Site): string[] =>
 export const modulesBins = (site: Site): string[] =>
   modulesFolders(site).map((folder) => join(folder, ".bin"));
 
-const LOCKFILES = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun" };
+const LOCKFILES = {
+  "pnpm-lock.yaml": "pnpm",
+  "yarn.lock": "yarn",
+  "bun.lock": "bun",
+  "bun.lockb": "bun",
+};
 
 export const packageManager = (site: Site): string =>
   Object.entries(LOCKFILES).find(([file]) => site.findUp([file]))?.[1] ?? "npm";

@@ -107,3 +107,33 @@ describe("add", () => {
     assert.ok(covered.includes(1) && missed.includes(3));
   });
 }
+
+Deno.test("a fault that only the script's second test command sees fails the check", async () => {
+  const suite = (body: string) =>
+    `import { test } from "node:test";
+import { add } from "./add.js";
+test("adds", (t) => { ${body} });
+`;
+  using box = await Sandbox.repo({
+    "package.json": manifest({
+      scripts: { test: "node --test a.test.js && node --test b.test.js" },
+    }),
+    "add.js": ADD,
+    "a.test.js": suite("t.assert.equal(add(1, 0), 1);"),
+    "b.test.js": suite("t.assert.equal(add(1, 2), 3);"),
+  });
+  await equipNode(box);
+  box.write({ "add.js": `// Sums.\n${ADD}` });
+  assert.deepEqual((await gateIn(box, "node-test")).places, []);
+  box.write({ "add.js": ADD.replace("+", "-") });
+  assert.deepEqual((await gateIn(box, "node-test")).places, ["package.json:0 test-failure"]);
+});
+
+Deno.test("Prettier leaves alone the pages that the project's script does not give it", async () => {
+  using box = await Sandbox.repo({
+    "package.json": manifest({ scripts: { format: 'prettier --check src "*.json"' } }),
+  });
+  await equipWeb(box);
+  box.write({ "docs/a.md": "* a\n", "src/a.md": "* a\n" });
+  assert.deepEqual((await gateIn(box, "prettier")).places, ["src/a.md:0 format"]);
+});

@@ -1,39 +1,14 @@
 import { join, relative } from "pathe";
 import { exists, readDerived, readText, writeAtomic } from "../../../system/files.ts";
-import { describeEnding } from "../../../system/process.ts";
 import { pathArgument, printable, shellCommand } from "../../../system/text.ts";
-import { Unavailable } from "../../call.ts";
 import { jsonLines } from "../../formats/json.ts";
 import { lcovCoverage } from "../../formats/lcov.ts";
 import type { TestCall, TestOutcome, TestReport, TestRunner } from "../../tests/run.ts";
 import NODE_REPORTER from "./node-reporter.txt" with { type: "text" };
-import {
-  isPlugAndPlay,
-  modulesFolders,
-  nodeProgram,
-  npmInstall,
-  packageManager,
-} from "./project.ts";
-import { adoptedAs, RUNNER_CONFIGS, type RunnerName, scriptFor } from "./test-script.ts";
+import { modulesFolders, nodeProgram, npmInstall, packageManager } from "./project.ts";
+import { asOneTest, ENV, expectedFailures, requireStarted, runAsScripted } from "./start.ts";
+import { adoptedAs, RUNNER_CONFIGS } from "./test-script.ts";
 import VITEST_REPORTER from "./vitest-reporter.txt" with { type: "text" };
-
-/** A run must not write snapshots, wait for changes, or be narrowed by a stray `.only`. */
-const ENV = { CI: "true" };
-
-/** Flags of a project's script that would keep the run from ending, or from reporting to us. */
-const UNWANTED =
-  /\s(?:--(?:reporters?|outputFile\S*?|test-reporter(?:-destination)?)[= ]\S+|--bail(?:[= ]\d+)?|--(?:watch\w*|coverage\S*|ui|update(?:Snapshot)?|run|json)(?:=\S+)?|-[uw])(?=\s|$)/g;
-
-const expectedFailures = (call: TestCall) => join(call.temp, "expected-failures.jsonl");
-
-/** Starts a runner as the project's script does, with our arguments where `place` puts them. */
-function start(call: TestCall, runner: RunnerName, args: string[], place: (c: string) => string) {
-  const env = { ...ENV, DUALRING_EXPECTED_FAILURES: expectedFailures(call) };
-  const script = call.overridden || isPlugAndPlay(call) ? undefined : scriptFor(call, runner);
-  if (!script) return call.exec(args, { env });
-  const text = [...script.before, place(script.command.replace(UNWANTED, ""))].join(" && ");
-  return call.exec([], { program: ["sh", "-c", text], env });
-}
 
 const selected = (call: TestCall): string[] =>
   [
@@ -147,16 +122,15 @@ export const vitest: TestRunner = {
         ...vitestCoverage(call),
       ],
     ];
-    await start(
-      call,
-      "vitest",
+    return await runAsScripted(call, {
+      runner: "vitest",
       args,
-      (command) =>
+      read: () => jestReport(call),
+      place: (command) =>
         `${command.replace(/\s--passWithNoTests\b|(?<=vitest) (watch|dev)\b/g, "")} ${
           shellCommand(args)
         }`,
-    );
-    return jestReport(call);
+    });
   },
 };
 
@@ -180,8 +154,8 @@ export const jest: TestRunner = {
       ...["--testLocationInResults", "--passWithNoTests"],
       ...selected(call).map((path) => path.replace(/[^\w/-]/g, "\\$&")),
     ];
-    await start(call, "jest", args, (command) => `${command} ${shellCommand(args)}`);
-    return jestReport(call);
+    const place = (command: string) => `${command} ${shellCommand(args)}`;
+    return await runAsScripted(call, { runner: "jest", args, place, read: () => jestReport(call) });
   },
 };
 
@@ -190,6 +164,20 @@ interface NodeRow {
   error?: TestReport["errors"][number];
   coverage?: { path: string; lines?: { line: number; count: number }[] }[];
   ended?: true;
+}
+
+function nodeReport(report: string): TestReport {
+  const rows = jsonLines<NodeRow>(readText(report) ?? "");
+  const files = rows.find((row) => row.coverage)?.coverage;
+  return {
+    tests: rows.flatMap(({ test }) => test ?? []),
+    errors: rows.flatMap(({ error }) => error ?? []),
+    complete: rows.some(({ ended }) => ended),
+    coverage: files && Object.fromEntries(files.map(({ path, lines = [] }) => [path, {
+      covered: lines.filter(({ count }) => count > 0).map(({ line }) => line),
+      missed: lines.filter(({ count }) => count === 0).map(({ line }) => line),
+    }])),
+  };
 }
 
 export const nodeTest: TestRunner = {
@@ -205,23 +193,12 @@ export const nodeTest: TestRunner = {
       ...["--test", `--test-reporter=${reporter}`, `--test-reporter-destination=${report}`],
       ...call.coverage ? ["--experimental-test-coverage"] : [],
     ];
-    await start(
-      call,
-      "node-test",
-      [...flags, ...call.only ? selected(call) : []],
-      (command) => command.replace(/\s--test(?=\s|$)/, () => ` ${shellCommand(flags)}`),
-    );
-    const rows = jsonLines<NodeRow>(readText(report) ?? "");
-    const files = rows.find((row) => row.coverage)?.coverage;
-    return {
-      tests: rows.flatMap(({ test }) => test ?? []),
-      errors: rows.flatMap(({ error }) => error ?? []),
-      complete: rows.some(({ ended }) => ended),
-      coverage: files && Object.fromEntries(files.map(({ path, lines = [] }) => [path, {
-        covered: lines.filter(({ count }) => count > 0).map(({ line }) => line),
-        missed: lines.filter(({ count }) => count === 0).map(({ line }) => line),
-      }])),
-    };
+    return await runAsScripted(call, {
+      runner: "node-test",
+      args: [...flags, ...call.only ? selected(call) : []],
+      place: (command) => command.replace(/\s--test(?=\s|$)/, () => ` ${shellCommand(flags)}`),
+      read: () => nodeReport(report),
+    });
   },
 };
 
@@ -234,17 +211,7 @@ export const npmTest: TestRunner = {
   install: "install Node.js",
   note: "only the exit status of the test script is known, not its single tests",
   async run(call) {
-    const output = await call.exec(["run", "test"], { env: ENV });
-    if (output.code === 127) {
-      const fix = `${packageManager(call)} install`;
-      throw new Unavailable("missing", `the test script ${describeEnding(output)}`, fix);
-    }
-    const message = output.code ? `${output.stdout}\n${output.stderr}`.trim().slice(-1500) : "";
-    const outcome = output.code === 0 ? "passed" : "failed";
-    return {
-      tests: [{ file: "package.json", name: "test", outcome, message }],
-      errors: [],
-      complete: true,
-    };
+    const output = requireStarted(call, await call.exec(["run", "test"], { env: ENV }));
+    return { tests: [asOneTest("test", output)], errors: [], complete: true };
   },
 };

@@ -12,6 +12,19 @@ const DIAGNOSTIC =
 /** Errors about the config itself, after which the compiler checks no code. */
 const UNUSABLE = /^TS(5\d{3}|6046|6053|18003|2688)$/;
 const UNBUILT = "TS6305";
+/** What the parser says most. The checker shares the range of its codes. */
+const UNPARSED =
+  /^TS(100[235]|101[0-2]|1068|1109|1110|112[6-9]|113[0-8]|116[01]|118[015]|138[12]|143[45]|1700[28])$/;
+const OF_GRAMMAR = /^TS(1\d{3}|17\d{3}|8\d{3}|2657)$/;
+
+/** The compiler checks no types once a file does not parse or the program cannot be put together. */
+function withHalts(issues: readonly Issue[]): Issue[] {
+  const checked = issues.some(({ file, rule }) => tsc.files.test(file) && !OF_GRAMMAR.test(rule));
+  return issues.map((issue) => ({
+    ...issue,
+    halts: !checked && (issue.file === "" || UNPARSED.test(issue.rule)),
+  }));
+}
 
 interface Config {
   files: string[];
@@ -50,7 +63,7 @@ export const tsc: Tool = {
   install: npmInstall("typescript"),
   configs: ["tsconfig.json"],
   statuses: [0, 1, 2],
-  parse: ({ stdout }) => issuesByLine(stdout, DIAGNOSTIC, "tsc"),
+  parse: ({ stdout }) => withHalts(issuesByLine(stdout, DIAGNOSTIC, "tsc")),
   async examine(call) {
     const found = new Map<string, Issue>();
     const kept = call.root === call.worktree ? call.cache : call.temp;

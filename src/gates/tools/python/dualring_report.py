@@ -197,13 +197,15 @@ def run_unittest():
 
         def addError(self, test, error):
             rows = self._exc_info_to_string(error, test).strip().splitlines()
-            message = "\n".join(rows[-1:] + rows[-12:-1])
+            frames = [row for row in rows[-12:-1] if not row.startswith("Traceback (")]
+            message = "\n".join(rows[-1:] + frames)
+            own = re.findall(r'File "%s", line (\d+)' % re.escape(key(test)[0]), "\n".join(rows))
             if not hasattr(test, "_testMethodName"):
                 self.fixture_ended(test, "failed", message)
             elif type(test).__module__ == "unittest.loader":
                 errors.append(dict(file=key(test)[0], message=message))
             else:
-                record(*key(test), "failed", message)
+                record(*key(test), "failed", message, int(own[0]) if own else None)
 
         addFailure = addError
 

@@ -24,7 +24,9 @@ async function reported(call: TestCall, args: string[], more = {}): Promise<Test
     coverage: call.coverage?.map((file) => join(call.root, file)),
     ...more,
   });
-  await call.exec(args, { env: { DUALRING_TEST_REQUEST: request } });
+  await call.exec(args, {
+    env: { DUALRING_TEST_REQUEST: request, COVERAGE_FILE: join(call.temp, "coverage") },
+  });
   const found = readDerived<TestReport>(report) ?? { tests: [], errors: [], complete: false };
   return {
     ...found,
@@ -70,6 +72,9 @@ export const pytest: TestRunner = {
     return reported(call, [
       ...["-p", "dualring_report", "-q", "--maxfail=0", "--continue-on-collection-errors"],
       ...["-o", `cache_dir=${join(call.temp, "cache")}`],
+      ...call.findUp([...PYTEST_CONFIGS, ...SHARED_CONFIGS], /^[^#\n]*--junit-?xml/m)
+        ? [`--junitxml=${join(call.temp, "junit.xml")}`]
+        : [],
       ...call.nested.map((dir) => `--ignore=${dir}`),
       ...files.length > 0 ? files : call.folders.map(pathArgument),
     ]);

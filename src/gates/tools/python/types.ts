@@ -63,7 +63,8 @@ export const mypy: Tool = {
     ...["--cache-dir", mypyCache(call), ...mypyTargets(call)],
   ],
   statuses: [0, 1, 2],
-  parse: ({ stdout }) => issuesByLine(stdout, MYPY_LINE, "mypy"),
+  parse: ({ stdout, code }) =>
+    issuesByLine(stdout, MYPY_LINE, "mypy").map((issue) => ({ ...issue, halts: code === 2 })),
 };
 
 interface PyrightReport {
