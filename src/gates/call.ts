@@ -1,11 +1,11 @@
 import { join, relative, resolve } from "pathe";
 import type { Config } from "../config/schema.ts";
-import { realPath, type Repo, statePath } from "../git/repo.ts";
+import { type Repo, statePath } from "../git/repo.ts";
 import { couldNotRun, Failure } from "../system/errors.ts";
-import { remove } from "../system/files.ts";
 import { safeName } from "../system/hash.ts";
 import { describeEnding, run, type RunResult } from "../system/process.ts";
 import { NESTED } from "../system/self.ts";
+import { type TempFolder, tempFolder } from "../system/temp.ts";
 import { pathArgument } from "../system/text.ts";
 import { PATH_SEPARATOR, searchPath, which } from "../system/which.ts";
 import type { Job } from "./job.ts";
@@ -92,12 +92,12 @@ export async function withCall<T>(
     );
   }
   const endsAt = Date.now() + deadlineMs(setting, job);
-  let temp: string | undefined;
+  let temp: TempFolder | undefined;
   const call: Call = {
     ...site,
     files: files.map((file) => pathArgument(relative(site.cwd, join(site.root, file)))),
     get temp() {
-      return temp ??= realPath(Deno.makeTempDirSync({ prefix: "dualring-" }));
+      return (temp ??= tempFolder()).path;
     },
     get cache() {
       const side = site.root === site.worktree ? "head" : "scratch";
@@ -141,7 +141,7 @@ export async function withCall<T>(
   try {
     return await step(call);
   } finally {
-    if (temp) remove(temp);
+    temp?.remove();
   }
 }
 

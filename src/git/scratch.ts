@@ -1,10 +1,13 @@
 import { basename, dirname, join, resolve } from "pathe";
-import { onInterrupt } from "../system/cleanup.ts";
-import { exists, listDirectory, lstat, readText, remove, writeAtomic } from "../system/files.ts";
+import { couldNotRun } from "../system/errors.ts";
+import { exists, listDirectory, lstat, writeAtomic } from "../system/files.ts";
+import { tempFolder } from "../system/temp.ts";
 import { fields, storeFolder, treeGit } from "./git.ts";
-import { commitTree } from "./objects.ts";
+import { commitTree, listTree } from "./objects.ts";
 import { isSecretsFile } from "./outside.ts";
 import { inRepo, realPath, type Repo } from "./repo.ts";
+import { submodulePaths } from "./submodules.ts";
+import { workingTree } from "./tree.ts";
 
 export interface Scratch {
   root: string;
@@ -70,9 +73,20 @@ async function borrow(repo: Repo, root: string, changed: readonly string[]): Pro
     }
   };
   for (const path of ignored) lend(path.replace(/\/$/, ""));
+}
 
-  const modules = readText(join(root, ".gitmodules")) ?? "";
-  for (const [, path = ""] of modules.matchAll(/^\s*path\s*=\s*(.+?)\s*$/gm)) {
+/** Links the worktree's submodules in, which is right only where the tree has the same ones. */
+async function borrowSubmodules(
+  repo: Repo,
+  tree: string,
+  root: string,
+  changed: readonly string[],
+) {
+  const idIn = async (one: string, path: string) => (await listTree(repo, one, [path]))[0]?.id;
+  for (const path of submodulePaths(root)) {
+    const differs = changed.includes(path) &&
+      await idIn(tree, path) !== await idIn((await workingTree(repo)).tree, path);
+    if (differs) throw couldNotRun(`the submodule ${path} has changed, so it cannot be borrowed`);
     const to = realPath(join(root, path));
     if (!to.startsWith(`${root}/`) || !lstat(to)?.isDirectory || listDirectory(to).length) continue;
     Deno.removeSync(to);
@@ -119,20 +133,12 @@ export async function createScratch(
   tree: string,
   changed: readonly string[],
 ): Promise<Scratch> {
-  const folder = realPath(Deno.makeTempDirSync({ prefix: "dualring-scratch-" }));
+  const { path: folder, remove: discard } = tempFolder();
   const root = join(folder, basename(repo.root) || "root");
-  const withdraw = onInterrupt(() => remove(folder));
-  const discard = () => {
-    withdraw();
-    try {
-      remove(folder);
-    } catch {
-      // What a tool left read-only is for the system's own cleaning of temporary files.
-    }
-  };
   try {
     await checkOut(repo, tree, root);
     await borrow(repo, root, changed);
+    await borrowSubmodules(repo, tree, root, changed);
   } catch (error) {
     discard();
     throw error;

@@ -63,3 +63,17 @@ Deno.test("Deno's gates write no lockfile, and leave one as it is", async () => 
     assert.equal(await box.sh("git status --porcelain"), "M one.js");
   }
 });
+
+Deno.test("a test that a submodule's change broke is not excused by the base", async () => {
+  using inner = await Sandbox.repo({ "one.js": ONE });
+  using box = await Sandbox.repo({
+    "deno.json": "{}",
+    "one.js": 'export * from "./sub/one.js";\n',
+    "one_test.js": suite(1),
+  });
+  await box.sh(`git -c protocol.file.allow=always submodule -q add ${inner.root} sub`);
+  await box.commit();
+  box.write({ "sub/one.js": ONE.replace("1", "2") });
+  const { code, output } = await gateIn(box, "deno-test");
+  assert.equal(code, 1, output);
+});

@@ -1,4 +1,4 @@
-import { basename, dirname, join } from "pathe";
+import { basename, dirname, join, relative } from "pathe";
 import { listDirectory, readText, remove, signature } from "../../../system/files.ts";
 import { junitCases } from "../../formats/junit.ts";
 import { isWithin } from "../../site.ts";
@@ -82,16 +82,31 @@ async function run(call: TestCall, modules: string[], measure: boolean): Promise
   return { ...report, coverage: call.coverage && jacocoCoverage(call, measured) };
 }
 
+function removeClasses(folder: string): void {
+  for (const { name, isDirectory } of listDirectory(folder)) {
+    if (isDirectory) removeClasses(join(folder, name));
+    else if (name.endsWith(".class")) remove(join(folder, name));
+  }
+}
+
+/** Removes what this run makes again. Other phases put files there too, and those stay. */
+export function discardBuilt(module: string, sources: readonly string[]): void {
+  for (const name of ["classes", "test-classes"]) removeClasses(join(module, "target", name));
+  for (const source of sources) {
+    const [, set, copy] = /^src\/(main|test)\/[^/]+\/(.+)/.exec(source) ?? [];
+    if (copy) remove(join(module, "target", set === "main" ? "classes" : "test-classes", copy));
+  }
+}
+
 export function runMavenTests(call: TestCall): Promise<TestReport> {
   const modules = sourcesUnder(call.cwd).filter((path) => basename(path) === "pom.xml")
     .filter((path) => !/(^|\/)src\//.test(path)).map((path) => join(call.cwd, dirname(path)));
   return incrementally(call, ({ backdated, removed }) => {
     // Maven compiles by modification time, and leaves behind what a removed file gave.
     const doubtful = [...backdated, ...removed].map((path) => join(call.root, path));
-    for (
-      const dir of modules.filter((dir) => doubtful.some((p) => isWithin(join(dir, "src"), p)))
-    ) {
-      for (const name of ["classes", "test-classes"]) remove(join(dir, "target", name));
+    for (const dir of modules) {
+      const sources = doubtful.filter((path) => isWithin(join(dir, "src"), path));
+      if (sources.length > 0) discardBuilt(dir, sources.map((path) => relative(dir, path)));
     }
     return run(call, modules, (call.coverage?.length ?? 0) > 0);
   });
