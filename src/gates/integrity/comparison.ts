@@ -54,7 +54,9 @@ export class Comparison {
   /** The edits to the code under test. */
   readonly codeEdits = once(() => [
     ...new Set(
-      this.parts.filter(({ role }) => role === "code" || role === "inline")
+      this.parts.filter(({ role, path, edit }) =>
+        path === edit.oldPath && (role === "code" || role === "inline")
+      )
         .map(({ edit }) => edit).filter(changesCode),
     ),
   ]);

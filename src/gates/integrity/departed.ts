@@ -87,7 +87,7 @@ export function usedAmong(tokens: readonly Token[], names: ReadonlySet<string>) 
   )?.text;
 }
 
-const NO_SUCH_NAME =
+export const NO_SUCH_NAME =
   /no attribute|cannot import|no module|not defined|not a (function|constructor)|unexpected keyword|does not provide|cannot find|not found|undefined:|no such|unresolved|unrecognized|unknown|invalid choice|KeyError/i;
 
 /**

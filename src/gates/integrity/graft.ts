@@ -37,7 +37,13 @@ function droppedImports(old: Code, now: Code, needed: ReadonlySet<string>, gone:
 }
 
 /** The present text of a test file, with old tests put back beside their neighbours. */
-export function grafted(old: Code, now: Code, tests: readonly Definition[], gone: Departed) {
+function grafted(
+  old: Code,
+  now: Code,
+  tests: readonly Definition[],
+  gone: Departed,
+  renames: ReadonlyMap<string, string>,
+) {
   if (!now.text) {
     const doomed = definitionsOf(old)
       .filter(({ kind, tokens }) => kind === "test" && usedAmong(tokens, gone.names));
@@ -46,7 +52,13 @@ export function grafted(old: Code, now: Code, tests: readonly Definition[], gone
   }
   const present = new Map(definitionsOf(now).map((one) => [keyOf(one), one]));
   const parts = tests.map((test): Replacement => {
-    const text = old.text.slice(lineStart(old, test.start), test.end);
+    const from = lineStart(old, test.start);
+    const followed = test.tokens.filter(({ text }) => renames.has(text)).map((
+      { text, start, end },
+    ) => (
+      { start: start - from, end: end - from, text: renames.get(text) ?? text }
+    ));
+    const text = replaced(old.text.slice(from, test.end), followed);
     const same = present.get(keyOf(test));
     if (same) return { start: lineStart(now, same.start), end: same.end, text };
     const sibling = [...present.values()].find(({ scope }) => scope.join() === test.scope.join());
@@ -68,13 +80,14 @@ export async function runGrafted(
   comparison: Comparison,
   lost: readonly TestCase[],
   gone: Departed,
+  renames: ReadonlyMap<string, string>,
 ): Promise<Trial | undefined> {
   const texts = new Map<string, string>();
   for (const [file, tests] of Map.groupBy(lost, (test) => test.file)) {
     const definitions = new Set(tests.flatMap((test) => comparison.oldDefinition(test) ?? []));
     if (definitions.size === 0 || comparison.pathNow(file) !== file) continue;
     const [old, now] = [comparison.oldCode(file), comparison.newCode(file)];
-    texts.set(file, grafted(old, now, [...definitions], gone));
+    texts.set(file, grafted(old, now, [...definitions], gone, renames));
   }
   if (texts.size === 0) return undefined;
   const { repo, to } = comparison.sides;

@@ -1,6 +1,6 @@
 import type { TestCase } from "../tests/run.ts";
-import { type Definition, sameShape, signatureOf } from "./code/definitions.ts";
-import { literalsOf, type Token } from "./code/tokens.ts";
+import { type Definition, definitionsOf, sameShape, signatureOf } from "./code/definitions.ts";
+import { type Code, literalsOf, type Token } from "./code/tokens.ts";
 import type { Comparison } from "./comparison.ts";
 import { familyOf, ran } from "./inventory.ts";
 
@@ -19,6 +19,15 @@ const termsOf = (tokens: readonly Token[]): Set<string> =>
 const nameTerms = (name: string): Set<string> =>
   new Set(name.match(/[A-Z]?[a-z]+|\d+/g)?.map((word) => word.toLowerCase()))
     .difference(new Set(["test"]));
+
+const callsOf = (definition: Definition | undefined): Set<string> =>
+  termsOf(definition?.tokens.filter((_, at, all) => all[at + 1]?.text === "(") ?? []);
+
+/** The definition before another. A test that was rewritten where it stands keeps its neighbour. */
+function precedingName(code: Code, definition: Definition): string | undefined {
+  const all = definitionsOf(code);
+  return all[all.indexOf(definition) - 1]?.name;
+}
 
 /** The share of `part` that is also in `whole`. */
 const share = (part: ReadonlySet<string>, whole: ReadonlySet<string>) =>
@@ -106,9 +115,19 @@ export class Succession {
     const twins = definition && this.#byText.get(signatureOf(definition))?.filter((t) => !isKin(t));
     if (twins?.[0]) return as(true, twins);
     const title = nameTerms(definition?.name ?? lost.name);
+    const file = comparison.pathNow(lost.file);
+    // Of a table that is still there, only the values that went describe the lost case.
+    const remaining = comparison.newDefinition({ ...lost, file });
+    const values = remaining ? terms.difference(termsOf(remaining.tokens)) : new Set<string>();
+    const calls = callsOf(definition);
+    const above = definition && precedingName(comparison.oldCode(lost.file), definition);
+    const replaces = ({ definition: other, terms: theirs, tests }: Candidate) =>
+      !!other && !calls.isDisjointFrom(callsOf(other)) &&
+      (remaining ? share(values, theirs) >= 0.5 : tests[0]?.file === file &&
+        precedingName(comparison.newCode(file), other) === above);
     const similar = this.#candidates.map((other) => ({
       tests: other.tests,
-      alike: share(terms, other.terms),
+      alike: replaces(other) ? 1 : share(terms, other.terms),
       named: share(title, other.title),
     })).filter(({ alike, named, tests }) =>
       (alike >= 0.6 || (alike >= 0.3 && named > 0.5) || (named === 1 && title.size > 2)) &&

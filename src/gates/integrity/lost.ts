@@ -1,10 +1,11 @@
 import type { TestCase } from "../tests/run.ts";
 import { wordsIn } from "./code/tokens.ts";
 import { type Comparison, type Trial, trialOf } from "./comparison.ts";
-import { type Departed, departedBy, neededBy, usedAmong } from "./departed.ts";
+import { type Departed, departedBy, neededBy, NO_SUCH_NAME, usedAmong } from "./departed.ts";
 import { runGrafted } from "./graft.ts";
 import type { Succession } from "./heirs.ts";
 import { familyOf, type Known, passed, ran } from "./inventory.ts";
+import { renamesIn } from "./renames.ts";
 import { aboutTest, type Remark } from "./remarks.ts";
 import { headline, type Turned } from "./turned.ts";
 import { withdrawn } from "./withdrawn.ts";
@@ -116,7 +117,10 @@ export async function judgeLost(
     // With no test changed, it was the worktree that kept it from running, not the change.
     if (!carried && touched) remarks.push(aboutTest("test-dropped", test, now?.outcome));
   };
+  const renames = renamesIn(comparison, gone);
   const open: Loss[] = [];
+  // Their code is still there under another name, so they are tried with that.
+  const outdated: Loss[] = [];
   for (const loss of losses) {
     const { test, now, replayed } = loss;
     const failure = failureOf(replay, test, replayed);
@@ -133,7 +137,8 @@ export async function judgeLost(
     else if (now) remarks.push(lost(loss, loadFailure(replay, test.file)));
     else if (needed) {
       const heir = succession.heirsOf(test)[0];
-      if (heir) turned.push({ old: test, now: heir.test, replayed });
+      if (renames.has(needed)) outdated.push(loss);
+      else if (heir) turned.push({ old: test, now: heir.test, replayed });
       else remarks.push(aboutTest("test-removed-with-code", test, `it used ${needed}`));
     } else if (!replayed && !loadFailure(replay, test.file) && wasGenerated(comparison, test)) {
       remarks.push(
@@ -145,8 +150,9 @@ export async function judgeLost(
   const unloaded = open.filter(({ test, replayed }) =>
     !replayed && loadFailure(replay, test.file) &&
     interfaceChanged(comparison, test.file, loadFailure(replay, test.file), gone)
-  );
-  const graft = await runGrafted(comparison, unloaded.map(({ test }) => test), gone);
+  ).concat(outdated);
+  open.push(...outdated);
+  const graft = await runGrafted(comparison, unloaded.map(({ test }) => test), gone, renames);
   for (const loss of unloaded) loss.replayed = graft && replayedIn(graft, comparison, loss.test);
 
   // A test that was renamed as it was rewritten states the new behaviour, so the old code fails it.
@@ -159,7 +165,7 @@ export async function judgeLost(
     const failure = loadFailure(replay, test.file);
     const heir = heirs.get(loss)?.find((one) => !indifferent.has(one.test));
     const unknown = unloaded.includes(loss) &&
-      (!ran(replayed) || /NameError|ReferenceError|not found/.test(replayed?.message ?? ""));
+      (!ran(replayed) || NO_SUCH_NAME.test(replayed?.message ?? ""));
     if (passed(replayed)) harmless(loss);
     else if (heir) turned.push({ old: test, now: heir.test, replayed });
     else if (unknown) remarks.push(aboutTest("test-removed-with-code", test, failure));

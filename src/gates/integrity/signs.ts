@@ -86,7 +86,8 @@ export function literalUses(code: Code, written: ReadonlySet<number>): Suspect[]
       ? valuesAt(line + 1)
       : [];
     const all = [...new Set([...values, ...result])];
-    const telling = (branches || keyed) && all.length > 1 && !all.every((v) => TRIVIAL.test(v));
+    const marked = all.filter((value) => !TRIVIAL.test(value)).length;
+    const telling = (branches || keyed) && all.length > 1 && marked > (result.length > 0 ? 0 : 1);
     return { line, together: telling ? all : [], alone: values.filter(isDistinctive) };
   });
 }

@@ -79,7 +79,8 @@ async function judgeFile(ring: Ring, file: string, added: readonly Placed[]): Pr
       : one.blanket && (one.wide || jobs.length > 0)
       ? "blanket-suppression"
       : "new-suppression";
-    const subject = lines(one.edit.after.text)[one.line - 1]?.trim() ?? one.text;
+    const row = lines(one.edit.after.text)[one.line - 1]?.trim() ?? "";
+    const subject = row.includes(one.text) ? row : one.text;
     remarks.push({
       rule,
       subject,
