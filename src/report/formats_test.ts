@@ -108,3 +108,9 @@ Deno.test("a huge report still fits in a pull request, and counts what it leaves
   assert.ok(markdown.length <= LONGEST_MARKDOWN, `${markdown.length} characters`);
   assert.match(markdown, /Waivers \(12\)[^#]*and \d+ more/);
 });
+
+Deno.test("what no gate examined is shown as a note, never as a pass", () => {
+  const report = reportWith("word");
+  report.task.gates = [{ gate: "coverage", outcome: "pass", coverage: ["a.py"], warnings: 0 }];
+  assert.match(asMarkdown(report), /\*\*note\*\* `coverage`/);
+});

@@ -82,8 +82,10 @@ function sectionsOf(report: TaskReport, most: number): Section[] {
     })),
     {
       ...list("Gates", report.gates, ({ gate, outcome, coverage, warnings }) => ({
-        tone: OUTCOMES[outcome],
-        label: outcome,
+        // That gate only says what nothing examined, which is no pass.
+        ...gate === "coverage" && outcome === "pass"
+          ? { tone: "plain", label: "note" }
+          : { tone: OUTCOMES[outcome], label: outcome },
         code: gate,
         text: warnings > 0 ? plural(warnings, "warning") : "",
         notes: coverage,

@@ -1,3 +1,4 @@
+import { join } from "pathe";
 import { CONFIG_FILE, type Repo } from "../../git/repo.ts";
 import { hasConfig } from "../../hooks/armed.ts";
 import { HOST_NAMES } from "../../hosts/setups.ts";
@@ -16,6 +17,10 @@ import { checkReviewer, checkSecrets, checkTokens, checkTools, configOf } from "
 function checkConfig(repo: Repo): Check[] {
   if (!hasConfig(repo)) {
     return [fail("config", `there is no ${CONFIG_FILE}, so hooks do nothing`, "dualring arm")];
+  }
+  if (!exists(join(repo.root, CONFIG_FILE))) {
+    const detail = `only the main checkout has ${CONFIG_FILE}, so this worktree has the defaults`;
+    return [warn("config", detail, "commit it, and bring that commit into this branch")];
   }
   configOf(repo);
   return [ok("config", `${CONFIG_FILE} is valid`)];

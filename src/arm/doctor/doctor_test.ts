@@ -85,6 +85,14 @@ Deno.test("arm and doctor say when a host would not read the hooks that are ther
   );
 });
 
+Deno.test("a worktree that lacks the uncommitted config is told that the defaults apply", async () => {
+  using box = await Sandbox.repo({ "a.md": "" });
+  await box.sh("dualring arm; git worktree add -q ../w");
+  const linked = (...args: string[]) => box.call([DUALRING, ...args], { cwd: "../w" });
+  assert.match((await linked("doctor")).stdout, /warn +config: only the main checkout has/);
+  assert.match((await linked("arm", "--revert", "--apply")).stdout, /main checkout is still armed/);
+});
+
 Deno.test("doctor and arm name an edit that leaves a hook idle, or loses its whole file", async () => {
   using box = await Sandbox.repo();
   await box.expect(0, "arm", "--host", "claude", "--host", "codex", "--host", "gemini");
