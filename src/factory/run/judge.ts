@@ -202,9 +202,9 @@ export async function judge(run: Run, issue: IssueState, attempt: Attempt): Prom
   };
   const merged = commit ? lines[0]?.replace(/ cleanup=.*/, "") : "POSTFLIGHT: nothing to merge";
   const status = `STATUS: ${report.status ?? "none"} ${oneLine(report.reason, 2000)}`;
-  for (const { job } of issue.attempts) {
+  for (const { job } of commit ? issue.attempts.slice(0, -1) : issue.attempts) {
     const [worktree, branch] = [worktreeOf(run.home, run.name, job), jobBranch(run.name, job)];
-    if (exists(worktree)) await cleanUp(run.home, { ...request, worktree, jobBranch: branch });
+    await cleanUp(run.home, { ...request, worktree, jobBranch: branch });
   }
   run.record(
     { type: "issue", slug, set: { phase: "merged", hold: null, merge } },

@@ -18,9 +18,11 @@ import { runStatePath } from "./store.ts";
 
 export const FAST_LANE = { issues: 3, lines: 400 };
 
+export const CEILING =
+  `the fast lane takes ${FAST_LANE.issues} issues and about ${FAST_LANE.lines} changed lines`;
+
 export const overCeiling = (what: string): string =>
-  `the fast lane takes ${FAST_LANE.issues} issues and about ${FAST_LANE.lines} changed lines, ` +
-  `and this run ${what}; use the full lane`;
+  `${CEILING}, and this run ${what}; use the full lane`;
 
 /** Keeps a freeze and a reading of the tracker apart, so that neither sees half of the other. */
 export const withPublishing = <T>(run: Run, step: () => Promise<T>): Promise<T> =>

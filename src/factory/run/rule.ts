@@ -4,7 +4,7 @@ import { readMeta } from "../jobs/files.ts";
 import { killJob } from "../jobs/kill.ts";
 import { checkPath, jobDirOf } from "../layout.ts";
 import { post, ruling, WHOLE_RUN } from "./mirror.ts";
-import { overCeiling } from "./publish.ts";
+import { CEILING } from "./publish.ts";
 import type { Run } from "./run.ts";
 import {
   isClosed,
@@ -169,7 +169,7 @@ export function resume(run: Run, why: string): string[] {
   }
   const lifted = [stopped, file?.path].flatMap((one) => one ?? []);
   if (lifted.length === 0) throw refused(`The run ${run.name} is not stopped`);
-  const ceiling = ceilingLifted || !!stopped?.startsWith(overCeiling("").slice(0, 30));
+  const ceiling = ceilingLifted || !!stopped?.startsWith(CEILING);
   run.record(
     { type: "run", set: { hardStop: null, killsInARow: 0, ceilingLifted: ceiling } },
     ...ruling(

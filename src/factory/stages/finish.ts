@@ -10,11 +10,13 @@ import { writeManifest } from "../run/manifest.ts";
 import { flush, post } from "../run/mirror.ts";
 import type { Run } from "../run/run.ts";
 import { commitSpec } from "../run/spec.ts";
+import { STAGES } from "../run/state.ts";
 import { stageStop, type Stop } from "../run/stops.ts";
 import { inert } from "../trackers/tracker.ts";
 import { CLOSING_FILE, closingTest } from "./closing.ts";
 import { digestFacts } from "./digest.ts";
 import { SUMMARY_FILE } from "./integrate.ts";
+import { clearStage } from "./stage.ts";
 
 async function howToMerge(run: Run): Promise<string> {
   const { baseBranch } = run.intake;
@@ -76,6 +78,7 @@ export async function finish(run: Run): Promise<Stop> {
     await flush(run);
     if (run.pushTo) await push(run.home, run.pushTo, `refs/heads/${run.branch}`);
     await withdrawBranches(run);
+    for (const stage of STAGES) await clearStage(run, stage);
     await sweep(run.home, run.name);
     run.record({ type: "stage", stage: "finish", set: { state: "done" } });
   }

@@ -226,6 +226,11 @@ export async function runStage(run: Run, stage: Stage, pace: Pace): Promise<Stop
       );
     }
   }
+  await clearStage(run, name);
+}
+
+/** Removes the worktrees of a stage that is over. */
+export async function clearStage(run: Run, name: StageName): Promise<void> {
   for (let attempt = 1; attempt <= run.state.stages[name].tries; attempt++) {
     const place = jobName(`_${name}`, attempt);
     const worktree = worktreeOf(run.home, run.name, place);
@@ -235,6 +240,6 @@ export async function runStage(run: Run, stage: Stage, pace: Pace): Promise<Stop
       jobBranch: jobBranch(run.name, place),
       worktree,
     };
-    if (exists(worktree)) await cleanUp(run.home, leftover);
+    await cleanUp(run.home, leftover);
   }
 }
