@@ -129,6 +129,14 @@ export async function judgeIssues(
   tree?: string,
 ): Promise<GateResult> {
   const notes = job.tool.note ? [job.tool.note] : [];
+  const omitted = job.files.filter((file) => job.tool.omits?.(file, bench.head.site(job.dir)));
+  if (omitted.length > 0) {
+    notes.push(
+      `not examined unless imported: ${
+        someOf(omitted)
+      }. Fix: list what to check in the config of ${job.tool.name}`,
+    );
+  }
   let issues = [...found];
   if (issues.length > 0 && (job.tool.kind === "lint" || job.tool.kind === "format")) {
     const files = [...new Set(issues.map(({ file }) => file).filter(Boolean))];

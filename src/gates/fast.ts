@@ -54,6 +54,20 @@ function withResident(job: Job, head: Checkout): Job {
   return found && !settings.program ? { ...job, settings: { ...settings, program: [found] } } : job;
 }
 
+/** A formatter's complaint that a file does not parse adds nothing to a linter's. */
+function withoutEchoes(examined: readonly Examined[]): Examined[] {
+  const isSyntax = ({ rule }: Issue) => /^(parse|(invalid-)?syntax)$/.test(rule);
+  const told = new Set(
+    examined.filter(({ job }) => job.tool.kind === "lint" && !job.settings.advisory)
+      .flatMap(({ issues }) => issues.filter(isSyntax).map(({ file }) => file)),
+  );
+  return examined.map((one) =>
+    one.job.tool.kind === "format"
+      ? { ...one, issues: one.issues.filter(({ file }) => !told.has(file)) }
+      : one
+  );
+}
+
 /** Lints the files that were just written and checks their format. */
 export async function fastGate(request: FastRequest, trail?: Trail): Promise<GateResult[]> {
   const { repo, config } = request;
@@ -75,6 +89,6 @@ export async function fastGate(request: FastRequest, trail?: Trail): Promise<Gat
   if (examined.every(({ issues }) => issues.length === 0)) return examined.map(plain);
 
   const { judgeEdit } = await import("./edit.ts");
-  const judged = await judgeEdit(request, examined, FAST_SECONDS, trail);
+  const judged = await judgeEdit(request, withoutEchoes(examined), FAST_SECONDS, trail);
   return examined.map((one, at) => judged[at] ?? plain(one));
 }

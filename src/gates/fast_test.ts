@@ -105,3 +105,9 @@ Deno.test("a formatter with no config leaves new pages alone", async () => {
   using box = await project({ "deno.json": "{}\n" });
   assert.ok((await (await prompted(box)).write("notes.md", "* one\n")).silent);
 });
+
+Deno.test("a file that does not parse is reported once", async () => {
+  using box = await project();
+  const { agent } = await (await prompted(box)).write("one.ts", "const one = (;\n");
+  assert.equal(agent.match(/^- one.ts/gm)?.length, 1, agent);
+});

@@ -266,3 +266,18 @@ Deno.test("the list has the integrity gates, and offers to install only what is 
   );
   assert.deepEqual([row("deno-lint").install, row("eslint").install], ["", "npm add -D eslint"]);
 });
+
+Deno.test("mypy is given packages without an __init__.py, and the gate names what it is not given", async () => {
+  using box = await Sandbox.repo({ "mypy.ini": "[mypy]\n", "main.py": "from app import a\n" });
+  box.script("mypy", `echo "$@" > ${box.folder}/given`);
+  box.write({ "app/a.py": "a = 1\n", "loose/b.py": "b = 1\n", "tests/c.py": "c = 1\n" });
+  const { gate } = await gateIn(box, "mypy");
+  assert.match(box.read("../given"), /--explicit-package-bases main.py app$/m);
+  assert.match(gate.coverage.join(), /not examined unless imported: loose\/b.py\. /);
+});
+
+Deno.test("a pre-commit hook adopts ruff, with quotes or a comment too", async () => {
+  using box = await Sandbox.repo({ ".pre-commit-config.yaml": '- id: "ruff"  # lints\n' });
+  box.write({ "a.py": "a = 1\n" });
+  assert.equal((await gateIn(box, "ruff")).code, 3);
+});

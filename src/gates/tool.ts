@@ -101,6 +101,8 @@ export interface Tool extends Definition {
    * inputs or dependencies change; the others run only when a covered file does.
    */
   files: { test(path: string): boolean };
+  /** Whether a covered, root-relative file is one that it is not given, which the gate then says. */
+  omits?(file: string, site: Site): boolean;
   args?(call: Call): string[];
   /** The issues in the output. `undefined`, or a throw, means that the tool gave no report. */
   parse?(output: RunResult, call: Call): Issue[] | undefined | Promise<Issue[] | undefined>;

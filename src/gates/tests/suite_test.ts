@@ -77,3 +77,15 @@ Deno.test("a test that a submodule's change broke is not excused by the base", a
   const { code, output } = await gateIn(box, "deno-test");
   assert.equal(code, 1, output);
 });
+
+Deno.test("a member's tests get the permissions of its workspace's test task", async () => {
+  using box = await Sandbox.repo({
+    "deno.json": '{ "workspace": ["a"], "tasks": { "test": "deno test --allow-run" } }',
+    "a/deno.json": "{}",
+    "a/one.js": ONE,
+    "a/p_test.js": 'Deno.test("p", () => { new Deno.Command("true").outputSync(); });\n',
+  });
+  box.write({ "a/one.js": `// One.\n${ONE}` });
+  const { code, gate, output } = await gateIn(box, "deno-test");
+  assert.deepEqual([code, gate.coverage], [0, []], output);
+});

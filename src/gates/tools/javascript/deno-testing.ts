@@ -4,11 +4,19 @@ import { pathArgument } from "../../../system/text.ts";
 import { Unavailable } from "../../call.ts";
 import { inFolder } from "../../site.ts";
 import type { TestCall, TestRunner } from "../../tests/run.ts";
-import { configAt, lockFlags, placedErrors, shared, tasksOf, toolchain } from "./deno.ts";
-import { DENO_CONFIGS } from "./project.ts";
+import {
+  commandsOf,
+  type DenoConfig,
+  lockFlags,
+  placedErrors,
+  shared,
+  tasksOf,
+  toolchain,
+} from "./deno.ts";
+import { DENO_CONFIGS, lenient } from "./project.ts";
 
 const WORKFLOWS = ".github/workflows";
-const PERMISSION = /^(-[ARWNESI]+|--(allow|deny)-[a-z]+)(=[^\s$"'`]+)?$/;
+const PERMISSION = /^(-[ARWNESIP]+|--(allow|deny)-[a-z]+)(=[^\s$"'`]+)?$/;
 
 /** Whether arguments after `deno task NAME` reach a `deno test`. */
 function endsInDenoTest(tasks: Record<string, string>, name: string, depth = 0): boolean {
@@ -20,15 +28,20 @@ function endsInDenoTest(tasks: Record<string, string>, name: string, depth = 0):
 
 /** The permissions that the project gives `deno test`, where it says so at all. */
 function statedPermissions(call: TestCall): string[] | undefined {
-  if (configAt(call).test?.permissions) return ["-P"];
+  const upward = (names: readonly string[]) =>
+    call.upward.flatMap((dir) => names.map((name) => inFolder(dir, name)));
+  // A workspace's root speaks for its members.
+  const configs = upward(DENO_CONFIGS).map((file) => lenient<DenoConfig>(call.readAt(file)));
+  if (configs.some(({ test }) => test?.permissions)) return ["-P"];
   const files = [
-    ...call.upward.flatMap((dir) =>
-      ["Makefile", "justfile", "README.md"].map((name) => inFolder(dir, name))
-    ),
+    ...upward(["Makefile", "justfile", "README.md"]),
     ...listDirectory(join(call.root, WORKFLOWS)).filter(({ isFile }) => isFile)
       .map(({ name }) => `${WORKFLOWS}/${name}`).sort(),
   ];
-  return [...Object.values(tasksOf(call)), ...files.map((file) => call.readAt(file) ?? "")]
+  const tasks = configs.map(commandsOf).flatMap((
+    { test = "", ...rest },
+  ) => [test, ...Object.values(rest)]);
+  return [...tasks, ...files.map((file) => call.readAt(file) ?? "")]
     .flatMap((text) => [...text.matchAll(/\bdeno test ([^\n&|;`]*)/g)])
     .map(([, rest = ""]) => rest.trim().split(/\s+/).filter((word) => PERMISSION.test(word)))
     .find((flags) => flags.length > 0);

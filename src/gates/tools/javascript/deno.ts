@@ -7,7 +7,7 @@ import { folderOf, inFolder, scripted, type Site } from "../../site.ts";
 import type { Adoption, Call, Issue, Tool } from "../../tool.ts";
 import { DENO_CONFIGS, lenient, SOURCES } from "./project.ts";
 
-interface DenoConfig {
+export interface DenoConfig {
   tasks: Record<string, string | { command?: string }>;
   test: { permissions?: unknown };
   [key: string]: unknown;
@@ -24,11 +24,13 @@ interface LintReport {
   errors: { file_path: string; message: string }[];
 }
 
-export const configAt = (site: Site) => lenient<DenoConfig>(site.readUp(DENO_CONFIGS));
+const configAt = (site: Site) => lenient<DenoConfig>(site.readUp(DENO_CONFIGS));
 
-export function tasksOf(site: Site): Record<string, string> {
+export const tasksOf = (site: Site): Record<string, string> => commandsOf(configAt(site));
+
+export function commandsOf({ tasks }: Partial<DenoConfig>): Record<string, string> {
   return Object.fromEntries(
-    Object.entries(configAt(site).tasks ?? {})
+    Object.entries(tasks ?? {})
       .map(([name, task]) => [name, typeof task === "string" ? task : task.command ?? ""]),
   );
 }

@@ -18,7 +18,7 @@ interface Diagnostic {
 
 const adopted = (site: Site) =>
   configured(site, OWN_CONFIGS) ?? configured(site, ["pyproject.toml"], /^\s*\[+tool\.ruff\b/m) ??
-    declared(site, "ruff") ?? scripted(site, /ruff check|id: ruff(-check)?\s*$/);
+    declared(site, "ruff") ?? scripted(site, /ruff check|id: ["']?ruff(-check)?["']?\s*(#.*)?$/);
 
 const shared = {
   scope: "file",

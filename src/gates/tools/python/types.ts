@@ -20,16 +20,43 @@ const MYPY_LINE =
   /^(?<file>.+?):(?<line>\d+):(?:(?<column>\d+):)?(?:\d+:\d+:)? error: (?<message>.+?)(?: {2}\[(?<rule>[\w-]+)\])?$/;
 const NOT_SHIPPED = /^(tests?|docs?|examples?|(setup|conftest|noxfile|test_.*)\.py)$/;
 
+const MOST_SAMPLED = 40;
+
+const modulesIn = (site: Site, folder: string) =>
+  listDirectory(join(site.cwd, folder)).filter(({ name, isFile }) => isFile && name.endsWith(".py"))
+    .map(({ name }) => join(folder, name)).sort().slice(0, MOST_SAMPLED);
+
+/** Whether a folder with no `__init__.py` is imported as a package, unlike one of loose scripts. */
+function isNamespace(site: Site, name: string): boolean {
+  if (!/^\w+$/.test(name) || modulesIn(site, name).length === 0) return false;
+  const imported = new RegExp(`^(from|import) ${name}\\b`, "m");
+  return [name, ".", "tests"].flatMap((folder) => modulesIn(site, folder))
+    .some((file) => imported.test(site.read(file) ?? ""));
+}
+
 /** Nothing if the config says what to check. Else the code that ships: all of `.` rarely passes. */
 function mypyTargets(site: Site): string[] {
   const config = site.readUp(MYPY_CONFIGS, MYPY_SECTION) ?? "";
   const section = config.split(MYPY_SECTION).at(-1)?.split(/^\[[a-z[]/m)[0] ?? "";
   if (/^\s*(files|packages|modules)\s*=/m.test(section)) return [];
   if (exists(join(site.cwd, "src"))) return ["src"];
-  const found = listDirectory(site.cwd).map(({ name }) => name).filter((name) =>
-    !NOT_SHIPPED.test(name) && (name.endsWith(".py") || exists(join(site.cwd, name, "__init__.py")))
+  const names = listDirectory(site.cwd).map(({ name }) => name)
+    .filter((name) => !NOT_SHIPPED.test(name)).sort();
+  const found = names.filter((name) =>
+    name.endsWith(".py") || exists(join(site.cwd, name, "__init__.py"))
   );
-  return found.length > 0 ? found.sort().map(pathArgument) : ["."];
+  const spaces = names.filter((name) => !found.includes(name) && isNamespace(site, name));
+  const targets = [...found, ...spaces].map(pathArgument);
+  if (spaces.length > 0) return ["--explicit-package-bases", ...targets];
+  return targets.length > 0 ? targets : ["."];
+}
+
+/** Whether a changed file that ships lies outside what mypy is given. */
+function beyondMypy(file: string, site: Site): boolean {
+  const [top = ""] = file.slice(site.dir ? site.dir.length + 1 : 0).split("/");
+  const targets = mypyTargets(site);
+  return targets.length > 0 && !NOT_SHIPPED.test(top) &&
+    !targets.some((target) => target === "." || target === pathArgument(top));
 }
 
 /**
@@ -58,6 +85,7 @@ export const mypy: Tool = {
   program: "mypy",
   install: pipInstall("mypy"),
   configs: MYPY_CONFIGS,
+  omits: beyondMypy,
   args: (call) => [
     ...["--no-pretty", "--no-color-output", "--show-column-numbers", "--show-error-codes"],
     ...["--cache-dir", mypyCache(call), ...mypyTargets(call)],
