@@ -62,7 +62,7 @@ class App(unittest.TestCase):
   await box.sh(`${tools}/bin/uv sync -q --offline --all-packages --python ${tools}/bin/python`);
   box.write({ "calc/src/calc/__init__.py": "def add(a: int, b: int) -> str:\n    return ''\n" });
   assert.deepEqual((await gateIn(box, "unittest")).places, [
-    "app/tests/test_app.py:0 test-failure",
+    "app/tests/test_app.py:4 test-failure",
   ]);
   assert.match((await gateIn(box, "pyright")).places.join(), /app\/__init__.py:2 reportAssign/);
 });
@@ -153,5 +153,5 @@ class Users(TestCase):
 `;
   await box.commit({ "shop/tests.py": tests(0) });
   box.write({ "shop/tests.py": tests(1) });
-  assert.deepEqual((await gateIn(box, "unittest")).places, ["shop/tests.py:0 test-failure"]);
+  assert.deepEqual((await gateIn(box, "unittest")).places, ["shop/tests.py:5 test-failure"]);
 });
