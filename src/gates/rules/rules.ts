@@ -2,6 +2,7 @@ import { parseJsonc } from "../../config/jsonc.ts";
 import type { Draft } from "../../findings/finding.ts";
 import { readFromTree } from "../../git/objects.ts";
 import { CONFIG_FILE, type Repo } from "../../git/repo.ts";
+import { someOf } from "../../system/text.ts";
 import { marksOf } from "./marks.ts";
 import { HOOK_SETTINGS, weakening, type Wiring, wiringOf } from "./wiring.ts";
 
@@ -26,6 +27,21 @@ function meaning(text: string | undefined): string | undefined {
   }
 }
 
+/** The keys by which a config can make the gates look at less than they do without one. */
+function narrowing(text: string): string[] {
+  type Keys = Record<string, unknown>;
+  const { gates, integrity } = parseJsonc(text, CONFIG_FILE) as {
+    gates?: { tools?: Keys; ignore?: string[] };
+    integrity?: Keys;
+  };
+  return [
+    ...Object.entries(gates?.tools ?? {}).filter(([, setting]) => setting !== true)
+      .map(([name]) => `gates.tools.${name}`),
+    ...gates?.ignore?.length ? ["gates.ignore"] : [],
+    ...Object.keys(integrity ?? {}).map((key) => `integrity.${key}`),
+  ];
+}
+
 /** Findings for a change to the rules that it is judged by: dualring's config and its hooks. */
 export async function checkRules(request: RulesRequest): Promise<Draft[]> {
   const { repo, base, tree, touched, wiring } = request;
@@ -40,6 +56,17 @@ export async function checkRules(request: RulesRequest): Promise<Draft[]> {
     if (before !== undefined && meaning(before) !== meaning(after)) {
       const how = after === undefined ? "deletes" : "edits";
       report("config-changed", CONFIG_FILE, `The change ${how} the rules that it is judged by.`);
+    }
+    // With no config at the base, the change's own one judges both sides.
+    const keys = before === undefined && after ? narrowing(after) : [];
+    if (keys.length > 0) {
+      drafts.push({
+        level: "question",
+        rule: "first-config",
+        file: CONFIG_FILE,
+        detail: `The change adds the rules that it is judged by, and sets ${someOf(keys)}.`,
+        suggestion: "Make sure that these settings hide no fault of this change.",
+      });
     }
   }
   const now = wiring && await wiringOf(repo);
