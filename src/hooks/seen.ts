@@ -32,6 +32,10 @@ export function noteEdited(repo: Repo, paths: readonly string[]): void {
   Deno.writeTextFileSync(editedFile(repo), marks, { append: true });
 }
 
+/** The paths that edit hooks have gated since the last look, the oldest first. */
+export const editedPaths = (repo: Repo): string[] =>
+  (readText(editedFile(repo)) ?? "").split("\n").slice(0, -1).map((row) => JSON.parse(row)[0]);
+
 /** Tells the files that an edit hook has gated since the last look, and nobody has changed since. */
 export function gatedByEdits(repo: Repo): (path: string) => boolean {
   const marks = new Set(readText(editedFile(repo))?.split("\n"));
