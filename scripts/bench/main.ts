@@ -7,6 +7,7 @@ import { measureChecks } from "./checks.ts";
 import { measureCommands } from "./commands.ts";
 import { GRADING_TARGETS, measureGrading } from "./grade.ts";
 import { measureHooks } from "./hooks.ts";
+import { measureLimits } from "./limits.ts";
 import { measurePeers, measureWords } from "./peers.ts";
 import { type Bed, clonedBed, syntheticBed } from "./repositories.ts";
 import type { Row } from "./timing.ts";
@@ -68,6 +69,7 @@ const PARTS: Record<string, () => Promise<Record<string, Row[]>>> = {
       ...await grading(),
     ],
   }),
+  limits: async () => ({ "Measured": await measureLimits() }),
   commands: async () => ({
     "Small": await on(syntheticBed(100, 10), (bed) => measureCommands(bed, 10)),
     "Large": await on(syntheticBed(50_000, 100_000), (bed) => measureCommands(bed, 1000)),

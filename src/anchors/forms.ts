@@ -2,7 +2,7 @@ import { join } from "pathe";
 import { fields, treeGit } from "../git/git.ts";
 import { readFromTree } from "../git/objects.ts";
 import type { Repo } from "../git/repo.ts";
-import { ifPresent } from "../system/files.ts";
+import { readBytes } from "../system/files.ts";
 import { anchorKind, recordOf, subjectOf } from "./kinds.ts";
 import { parseRecord } from "./record.ts";
 import type { Anchor } from "./rule.ts";
@@ -14,8 +14,10 @@ export type Form = Anchor & { tree: string };
 const MAX_COMMITS = 5000;
 
 /** The exact text, with any BOM, so that writing it back changes nothing else. */
-export const readExact = (repo: Repo, path: string): string | undefined =>
-  ifPresent(() => Deno.readTextFileSync(join(repo.root, path)));
+export function readExact(repo: Repo, path: string): string | undefined {
+  const bytes = readBytes(join(repo.root, path));
+  return bytes && new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+}
 
 export const onDisk = (repo: Repo, path: string): Anchor => ({
   path,

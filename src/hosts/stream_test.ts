@@ -62,8 +62,8 @@ Deno.test("a stream gives the answer, the model that replied and what was spent"
   assert.deepEqual([codex.text, codex.tokens], ['{"verdict":"pass"}', 110]);
 });
 
-Deno.test("where a stream is cut into pieces, and its line ends, make no difference", () => {
-  fc.assert(
+Deno.test("where a stream is cut into pieces, and its line ends, make no difference", async () => {
+  await fc.assert(
     fc.property(anyCapture, fc.array(fc.nat(6000)), fc.boolean(), (name, cuts, crlf) => {
       const text = captured(name).replaceAll("\n", crlf ? "\r\n" : "\n");
       const ends = [0, ...cuts.sort((a, b) => a - b), text.length];
@@ -74,9 +74,9 @@ Deno.test("where a stream is cut into pieces, and its line ends, make no differe
   );
 });
 
-Deno.test("a stream that breaks off before its end has not answered", () => {
+Deno.test("a stream that breaks off before its end has not answered", async () => {
   const whole = anyCapture.filter((name) => !name.includes("background"));
-  fc.assert(
+  await fc.assert(
     fc.property(whole, fc.nat(), (name, cut) => {
       const text = captured(name).trimEnd();
       assert.notEqual(read(name, text.slice(0, cut % text.length)).ending, "answered");
@@ -85,9 +85,9 @@ Deno.test("a stream that breaks off before its end has not answered", () => {
   );
 });
 
-Deno.test("any value in any field leaves a well-formed transcript", () => {
+Deno.test("any value in any field leaves a well-formed transcript", async () => {
   const noise = fc.array(fc.tuple(fc.nat(150), fc.jsonValue({ maxDepth: 2 })), { maxLength: 12 });
-  fc.assert(
+  await fc.assert(
     fc.property(anyCapture, noise, fc.string({ unit: "binary" }), (name, changes, garbage) => {
       const values = new Map(changes);
       const lines = captured(name).trim().split("\n").map((line) => {

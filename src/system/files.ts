@@ -27,17 +27,22 @@ export const lstat = (path: string): Deno.FileInfo | undefined =>
 
 export const exists = (path: string): boolean => lstat(path) !== undefined;
 
-export const MAX_FILE_BYTES = 256 * 2 ** 20;
+const MAX_FILE_BYTES = 256 * 2 ** 20;
 
-/** A file's text, or `undefined` if there is none. One over `most` bytes is refused unread. */
-export function readText(path: string, most = MAX_FILE_BYTES): string | undefined {
+/** A file's bytes, or `undefined` if there is none. One over `most` bytes is refused unread. */
+export function readBytes(path: string, most = MAX_FILE_BYTES): Uint8Array | undefined {
   const size = stat(path)?.size;
   if (size === undefined) return;
-  if (size <= most) return ifPresent(() => decode(Deno.readFileSync(path)));
+  if (size <= most) return ifPresent(() => Deno.readFileSync(path));
   throw badInput(
     `${path} is over the limit of ${most / 2 ** 20} MB`,
     "check that it is the right file, or make it smaller",
   );
+}
+
+export function readText(path: string, most?: number): string | undefined {
+  const bytes = readBytes(path, most);
+  return bytes && decode(bytes);
 }
 
 export const listDirectory = (path: string): Deno.DirEntry[] =>

@@ -91,16 +91,20 @@ export async function run(argv: readonly string[], options: RunOptions): Promise
   const readers = { stdout: child.stdout.getReader(), stderr: child.stderr.getReader() };
   const drain = async (name: keyof typeof readers, listener?: (text: string) => void) => {
     const decoder = new TextDecoder();
+    const texts: string[] = [];
     for (let piece; !(piece = await readers[name].read()).done;) {
       bytes += piece.value.length;
       if (bytes > (options.maxBytes ?? MAX_OUTPUT_BYTES)) {
         stop("too-large");
-        return readers[name].cancel();
+        await readers[name].cancel();
+        break;
       }
       const text = decoder.decode(piece.value, { stream: true });
       if (listener) listener(text);
-      else result[name] += text;
+      else texts.push(text);
     }
+    // Joining takes as much memory again, and of a flood only the end is ever shown.
+    result[name] = (result.ended === "too-large" ? texts.slice(-2) : texts).join("");
   };
   const wait = async () => {
     const status = await child.status;
