@@ -31,6 +31,11 @@ const CLOSERS: Record<string, string> = { '"': '"', "'": "'", "`": "`", "“": "
 /** In what follows the expectations: one that would otherwise be taken for prose. */
 const STRAY_EXPECTATION =
   /match(?:es)?\s*[:="“]|\b(?:exit|run)\s*[:=]|^[\s,;]*(?:(?:or|\|)?\s*\d+\s*(?:$|[,;|]|or\b|match)|[\w!-]+\s*[:=]\s*["'“`])/i;
+/** The same, where it comes first: `match x`, or a second text with no keyword. */
+const BARE_EXPECTATION = /^[\s,;]*(?:(?:and|or)\s+)?(?:match(?:es)?\b|["'“‘])/i;
+/** With its code spans emptied: a command and a status, whatever stands between them. */
+const LOOSE_ITEM = /^run[^\p{L}`]*``.*\bexit(?:[ _]code)?[\s:=]*\d/iu;
+const CODE_SPAN = /(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/g;
 const LOOKS_LIKE_ITEM = /(?:[-–—=]>|[→⇒])\s*exit\s*(?:[:=]\s*)?\d|\bRUN:?\s*`/;
 const FENCE = /^[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?(`{3,}(?!.*`)|~{3,})(.*)$/;
 
@@ -59,7 +64,9 @@ function readItem(text: string): Omit<RunItem, "line" | "section"> | string {
     matches.push(rest.slice(1, end));
     rest = rest.slice(end + 1);
   }
-  if (STRAY_EXPECTATION.test(rest)) return "unreadable RUN expectation";
+  if (STRAY_EXPECTATION.test(rest) || BARE_EXPECTATION.test(rest)) {
+    return "unreadable RUN expectation";
+  }
   return { command, exit: Number(exit[1]), matches };
 }
 
@@ -94,9 +101,12 @@ export function parseCheck(text: string, file: string): Check {
       const item = readItem(words.replace(KEYWORD, ""));
       if (typeof item === "string") throw fault(item);
       check.items.push({ line, section, ...item });
-    } else if (LOOKS_LIKE_ITEM.test(row.replace(/(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/g, "``"))) {
+    } else if (
+      LOOKS_LIKE_ITEM.test(row.replace(CODE_SPAN, "``")) ||
+      LOOSE_ITEM.test(words.replace(CODE_SPAN, "``"))
+    ) {
       throw fault("text that looks like a RUN item");
-    } else if (/^(?:and )?(?:match\s*[:=]\s*["'“‘`]|exit\s*[:=]\s*\d)/i.test(words)) {
+    } else if (/^(?:and )?(?:match[\s:=]+["'“‘`]|exit\s*[:=]\s*\d)/i.test(words)) {
       throw fault("expectation apart from its RUN item");
     } else if (/^ {0,3}##\s/.test(row)) section = row.trim().slice(2).trim();
     const [, label, value = ""] = /^(executor|depends)[*_]*:[*_]*(.*)/i.exec(words) ?? [];
