@@ -85,6 +85,13 @@ Deno.test("silence never picks an option that destroys", () => {
     );
   assert.equal(pick("Rows?", "delete them | do not delete them", "1"), "do not delete them");
   assert.equal(pick("Drop the old table?", "yes | no", "yes"), "no");
+  assert.equal(pick("Which rows should be deleted?", "all | only old", "all"), undefined);
+  assert.equal(pick("Which rows should be deleted?", "all | none", "all"), "none");
+  assert.equal(pick("Keep the old data?", "no | yes", "no"), "yes");
+  assert.equal(pick("Keep the old data?", "yes | no", "yes"), "yes");
+  assert.equal(pick("The old table?", "clear it out | keep it", "1"), "keep it");
+  assert.equal(pick("Old files?", "don't keep them | archive them", "1"), "archive them");
+  assert.equal(pick("Errors?", "a clear message | an empty list", "2"), "an empty list");
   assert.equal(pick("How?", "a (destructive) | b (non-destructive)", "a"), "b (non-destructive)");
   assert.equal(pick("How?", "force-push | overwrite it", "2"), undefined);
   assert.throws(() => askingsIn("RULING NEEDED: what now?"), /cannot read/);

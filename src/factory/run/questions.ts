@@ -10,23 +10,32 @@ export type Asking = Pick<Question, "question" | "options" | "proposed" | "why" 
 
 const MARKED = /(?<!non-?|not )\b(destructive|irreversible)\b/i;
 const DESTROYS =
-  /\b(delet|drop|destroy|eras|wip(?=e|ing)|purg|truncat|overwrit|discard|remov|revok|force[- ]?push|rewrit\w* (?:\w+ )?history|reset --hard|rm -|deploy|publish)/i;
+  /\b(delet|drop|destroy|eras|wip(?=e|ing)|purg|truncat|overwrit|discard|remov|revok|force[- ]?push|rewrit\w* (?:\w+ )?history|reset --hard|rm -|deploy|publish|nuk[ei]|unlink|prun[ei]|throw\w* (?:\w+ )?away|get rid|(?:clear|empty) (?:it|them|the|all|out)\b)/i;
 const NEGATED = /\b(?:do not|don't|never|without|not|no)\s+[\w-]+/gi;
+const PRESERVES = /\b(keep|kept|preserv|retain|back(?:ed)? (?:\w+ )?up)/i;
+const DECLINES = /^\W*(no|none|neither|nothing|never|not|do not|don't|skip)\b/i;
+const SPARES = /^\W*(keep|leave|preserve|retain|wait|postpone)\b|\(non-?destructive\)/i;
 
-/** Doubt counts as destructive: the cost is only that a person has to choose it. */
-export const isDestructive = (option: string): boolean =>
-  MARKED.test(option) || DESTROYS.test(option.replace(NEGATED, ""));
+const saysDestroy = (text: string) => MARKED.test(text) || DESTROYS.test(text.replace(NEGATED, ""));
 
-/** What silence picks: the proposal if it is safe, or else the first safe option, if any. */
-export function safeDefault({ question, options, proposed }: Asking): string | undefined {
-  // A bare "yes" does what its question asks.
-  const meaning = (option: string) =>
-    /^(yes|ok|go|do it|proceed)\b/i.test(option) ? `${option} ${question}` : option;
-  return [proposed, ...options].find((option) => !isDestructive(meaning(option)));
+/**
+ * An option takes its meaning from its question: "all" destroys if it answers "Delete which?", and
+ * "no" if it answers "Keep it?". Doubt counts as destructive, since a person can still choose it.
+ */
+function isDestructive(question: string, option: string): boolean {
+  if (saysDestroy(option)) return true;
+  if (SPARES.test(option) || /^\W*(do not|don't|never)\s/i.test(option) && DESTROYS.test(option)) {
+    return false;
+  }
+  if (DECLINES.test(option)) return PRESERVES.test(question) || PRESERVES.test(option);
+  return saysDestroy(question);
 }
 
-const needsPerson = (asking: Asking, option: string) =>
-  safeDefault({ ...asking, options: [], proposed: option }) === undefined;
+/** What silence picks: the proposal if it is safe, or else the first safe option, if any. */
+export const safeDefault = ({ question, options, proposed }: Asking): string | undefined =>
+  [proposed, ...options].find((option) => !isDestructive(question, option));
+
+const needsPerson = (asking: Asking, option: string) => isDestructive(asking.question, option);
 
 /** The option that a number or a text stands for. */
 function optionNamed(options: readonly string[], name: string): string {
