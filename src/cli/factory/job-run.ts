@@ -1,4 +1,5 @@
 import { basename, dirname, resolve } from "pathe";
+import { markReported } from "../../factory/jobs/files.ts";
 import { awaitExit, startJob } from "../../factory/jobs/start.ts";
 import { homeOf } from "../../factory/layout.ts";
 import { realPath, type Repo, statePath } from "../../git/repo.ts";
@@ -82,6 +83,7 @@ export default command({
       if (!flags.wait) return { json: meta, text: `RUNJOB: STARTED ${job}` };
       const exit = await awaitExit(jobDir);
       if (!exit) return failed(137, `the wrapper of ${job} died`);
+      markReported(jobDir);
       const text = `RUNJOB: ENDED ${job} exit_code=${exit.exit_code}`;
       return { json: { ...meta, ...exit }, text, exit: exit.exit_code };
     }, BAD_USAGE),

@@ -1,6 +1,6 @@
 import { toolReaderOf } from "../../factory/agents.ts";
 import { describeEvidence, EVIDENCE } from "../../factory/jobs/diagnose.ts";
-import { readExit } from "../../factory/jobs/files.ts";
+import { isReported, markReported } from "../../factory/jobs/files.ts";
 import { Watchdog } from "../../factory/jobs/watchdog.ts";
 import { homeOf } from "../../factory/layout.ts";
 import { watchdogConfigSchema } from "../../factory/schema.ts";
@@ -15,7 +15,7 @@ const SOME_DONE = 12;
 export default command({
   summary: "Sleep until a job ends or looks stuck, then print the evidence; it never kills",
   details: "CONFIG is JSON: see schemas/watchdog-config.schema.json. Without one it watches " +
-    `every unfinished job. Exits 0 ALL_DONE, ${SOME_DONE} JOB_DONE, 5 ERROR, ` +
+    `every job whose end it has not reported. Exits 0 ALL_DONE, ${SOME_DONE} JOB_DONE, 5 ERROR, ` +
     Object.entries(EVIDENCE).filter(([, exit]) => exit).map(([kind, exit]) => `${exit} ${kind}`)
       .join(", ") +
     ".",
@@ -24,7 +24,7 @@ export default command({
   run: ([file]) =>
     typed("WATCHDOG: ERROR", async () => {
       const config = file ? readConfig(watchdogConfigSchema, file) : watchdogConfigSchema.parse({
-        jobs: knownJobs(homeOf()).filter(({ job_dir }) => !readExit(job_dir)),
+        jobs: knownJobs(homeOf()).filter(({ job_dir }) => !isReported(job_dir)),
       });
       const watchdog = new Watchdog({
         stallSeconds: config.stall_after_min * 60,
@@ -32,6 +32,10 @@ export default command({
         reportGraceSeconds: config.report_ready_grace_sec ?? config.sweep_sec,
       }, toolReaderOf(builderHosts));
       const evidence = await watchdog.watch(config.jobs);
+      for (const { id, job_dir } of config.jobs) {
+        const ended = evidence.some((one) => one.id === id && one.kind.startsWith("DONE_"));
+        if (ended) markReported(job_dir);
+      }
       const running = config.jobs.map(({ id }) => id)
         .filter((id) => !evidence.some((found) => found.id === id));
       const worst = evidence.find(({ kind }) => kind !== "DONE_OK")?.kind;

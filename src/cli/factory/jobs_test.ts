@@ -143,3 +143,34 @@ Deno.test("with its wrapper frozen a job is orphaned, ready once it reports, and
     await box.expect(0, "job", "kill", "a");
   }
 });
+
+Deno.test("a job that ended before the watchdog began is reported, once", async () => {
+  using box = await Sandbox.repo();
+  await start(box, "waited", "true", "--wait");
+  for (const code of [3, 4]) {
+    await start(box, "a", `exit ${code}`);
+    await eventually(() => exists(`${dirOf(box, "a")}/job.exit.json`));
+    const only = new RegExp(`^WATCHDOG: DONE_FAILED a exit_code=${code} .*\n$`);
+    await sees(box.dualring("job", "watchdog"), 9, only);
+  }
+  await sees(box.dualring("job", "watchdog"), 0, /^WATCHDOG: ALL_DONE\n$/);
+});
+
+/** Starts a process outside the job's group, in a folder, and keeps its pid in a file. */
+const daemon = (box: Sandbox, name: string, folder: string) =>
+  `(set -m; sh -c 'cd ${folder}; echo $$ > "$0"; exec sleep 60' "${box.path(name)}" >&- 2>&- &);` +
+  ` until [ -s ${name} ]; do sleep 0.05; done`;
+
+Deno.test("a job's end takes what it left in its folder, and spares a shared daemon until a kill", {
+  ignore: Deno.build.os !== "linux",
+}, async () => {
+  using box = await Sandbox.repo();
+  const script = `${daemon(box, "server", ".")}; ${daemon(box, "shared", "/")}`;
+  await box.expect(0, "job", "run", "--name", "a", "--wait", "--", "bash", "-c", script);
+  await eventually(async () => !await lives(box, box.read("server").trim()));
+  assert.ok(await lives(box, box.read("shared").trim()));
+
+  await box.sh(`rm ${dirOf(box, "a")}/job.exit.json`);
+  assert.match((await box.expect(64, "job", "run", "--name", "a", "true")).stdout, /job kill a/);
+  assert.match((await box.expect(0, "job", "kill", "a")).stdout, /reaped=1/);
+});

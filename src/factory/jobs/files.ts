@@ -1,5 +1,14 @@
 import { join } from "pathe";
-import { decode, exists, ifPresent, listDirectory, readDerived, stat } from "../../system/files.ts";
+import {
+  decode,
+  exists,
+  ifPresent,
+  listDirectory,
+  readDerived,
+  readText,
+  stat,
+  writeAtomic,
+} from "../../system/files.ts";
 import { isLocked } from "../../system/lock.ts";
 import type { JobExit, JobMeta } from "../schema.ts";
 
@@ -13,6 +22,8 @@ export const jobFiles = (dir: string) => ({
   events: join(dir, "events.jsonl"),
   stderr: join(dir, "stderr.log"),
   kill: join(dir, "job.kill"),
+  /** Holds the id of the last job whose end a command has reported. */
+  reported: join(dir, "job.reported"),
   /** Held by the wrapper for as long as it lives. Unlike a pid, it cannot be someone else's. */
   lock: join(dir, "job.lock"),
 });
@@ -25,6 +36,15 @@ export function readExit(dir: string, file = jobFiles(dir).exit): JobExit | unde
   if (!meta || !Number.isInteger(exit?.exit_code) || exit?.id !== meta.id) return undefined;
   const earlier = !meta.id && Date.parse(exit?.ended_at ?? "") < Date.parse(meta.started_at);
   return earlier ? undefined : exit;
+}
+
+/** Whether someone has been told how the job ended. */
+export const isReported = (dir: string): boolean =>
+  !!readExit(dir) && readText(jobFiles(dir).reported) === `${readMeta(dir)?.id}`;
+
+export function markReported(dir: string): void {
+  const exit = readExit(dir);
+  if (exit) writeAtomic(jobFiles(dir).reported, `${exit.id}`);
 }
 
 export function wrapperLives(dir: string): boolean {

@@ -8,6 +8,8 @@ import { oneLine } from "../../system/text.ts";
 import { pause } from "../pause.ts";
 import type { JobExit, JobMeta } from "../schema.ts";
 import { JOB_VARIABLE, jobFiles, readExit, readMeta, wrapperLives } from "./files.ts";
+import { processesOf } from "./kill.ts";
+import { STRAY_VARIABLE } from "./strays.ts";
 
 const TEMPORARY = ".dualring/tmp/env";
 export const UV_CACHE = ".dualring/tmp/uv-cache";
@@ -64,7 +66,9 @@ export async function startJob(request: JobRequest): Promise<JobMeta> {
   return await withLock(join(jobDir, "start.lock"), async () => {
     // A wrapper lets go of its lock a moment after it writes the exit file.
     while (wrapperLives(jobDir) && readExit(jobDir)) await pause(10);
-    if (wrapperLives(jobDir)) {
+    // A new id would put what a dead wrapper left running beyond the reach of `job kill`.
+    const unfinished = !readExit(jobDir) && readMeta(jobDir);
+    if (wrapperLives(jobDir) || (unfinished && (await processesOf(unfinished)).length > 0)) {
       throw refused(`a job is running in ${jobDir}`, `dualring job kill ${basename(jobDir)}`);
     }
     const meta = metaOf(request);
@@ -73,7 +77,8 @@ export async function startJob(request: JobRequest): Promise<JobMeta> {
     for (const log of [meta.events_file, meta.stderr_file]) Deno.writeTextFileSync(log, "");
     writeDerived(files.meta, meta);
 
-    const env = { ...Deno.env.toObject(), [NESTED]: undefined, ...request.env };
+    const withheld = { [NESTED]: undefined, [STRAY_VARIABLE]: undefined };
+    const env = { ...Deno.env.toObject(), ...withheld, ...request.env };
     const [program = "", ...args] = [...selfCommand(), "job", "supervise", jobDir];
     const wrapper = new Deno.Command(program, {
       args,

@@ -6,6 +6,7 @@ import { withLock } from "../../system/lock.ts";
 import { describeEnding, run } from "../../system/process.ts";
 import type { JobExit, JobMeta } from "../schema.ts";
 import { jobFiles, readExit, readMeta } from "./files.ts";
+import { watchStrays } from "./strays.ts";
 
 /** Between TERM and KILL. */
 export const GRACE_MS = 5000;
@@ -41,9 +42,10 @@ async function supervise(dir: string, meta: JobMeta): Promise<void> {
   };
   Deno.writeTextFileSync(files.heartbeat, `${new Date().toISOString()}\n`);
   const timer = setInterval(tick, POLL_MS);
+  const strays = watchStrays(meta.cwd);
   const result = await run(meta.command, {
     cwd: meta.cwd,
-    env: { PWD: meta.cwd, ...sandboxVariables(meta) },
+    env: { PWD: meta.cwd, ...sandboxVariables(meta), ...strays.env },
     stdin: meta.stdin_file ? readText(meta.stdin_file) : undefined,
     maxBytes: Infinity,
     signal: abort.signal,
@@ -53,7 +55,10 @@ async function supervise(dir: string, meta: JobMeta): Promise<void> {
     },
     onStdout: (text) => writeAll(events, text),
     onStderr: (text) => writeAll(stderr, text),
-  }).finally(() => clearInterval(timer));
+  }).finally(() => {
+    clearInterval(timer);
+    return strays.end();
+  });
   if (result.ended === "not-started") {
     writeAll(stderr, `${meta.command[0]} ${describeEnding(result)}\n`);
   }
