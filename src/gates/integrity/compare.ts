@@ -1,6 +1,6 @@
 import type { TestCase } from "../tests/run.ts";
-import { type Definition, sameShape } from "./code/definitions.ts";
-import { shapeOf } from "./code/tokens.ts";
+import { type Definition, definitionsOf, sameShape } from "./code/definitions.ts";
+import { literalsOf, shapeOf } from "./code/tokens.ts";
 import type { Comparison } from "./comparison.ts";
 import { Succession } from "./heirs.ts";
 import { familyOf, type Known, passed, ran } from "./inventory.ts";
@@ -50,6 +50,16 @@ function isInverted(comparison: Comparison, was: TestCase, test: TestCase): bool
     count(after, inverts) > count(before, inverts) &&
     count(after, /^(except|catch)$/) === 0 && count(before, CHECKS) > 0 &&
     shapeOf(after.tokens).includes(shapeOf(bodyOf(before)));
+}
+
+/** Whether a test still stands in its file, and a later one of the same name runs in its place. */
+function isShadowed(comparison: Comparison, was: TestCase, test: TestCase): boolean {
+  const [before, after] = [comparison.oldDefinition(was), comparison.newDefinition(test)];
+  const code = comparison.newCode(test.file);
+  return code.dialect === "python" && !!after && !sameShape(before, after) &&
+    definitionsOf(code).some((one) =>
+      one.name === after.name && `${one.scope}` === `${after.scope}` && sameShape(one, before)
+    );
 }
 
 /**
@@ -116,7 +126,9 @@ export async function compare(comparison: Comparison, tests: readonly Known[]): 
 
   const suspects = failing.filter((one) => !away.has(one));
   const disguised = new Set([
-    ...suspects.filter(({ old, now, replayed }) => replayed && isInverted(comparison, old, now)),
+    ...suspects.filter(({ old, now, replayed }) =>
+      replayed && (isInverted(comparison, old, now) || isShadowed(comparison, old, now))
+    ),
     ...await shiftedOut(comparison, suspects, lost),
   ]);
   turned.push(...suspects.filter((one) => !disguised.has(one)));
@@ -139,11 +151,29 @@ export async function compare(comparison: Comparison, tests: readonly Known[]): 
   };
 }
 
+/** Whether these are the cases that an old test already went through, now with names of their own. */
+function onlyNamed(comparison: Comparison, cases: readonly TestCase[]): boolean {
+  const [test] = cases;
+  const [before, after] = test
+    ? [comparison.oldDefinition(test), comparison.newDefinition(test)]
+    : [];
+  if (!test || !before || !after || sameShape(before, after)) return false;
+  const family = comparison.old.inFile(test.file).filter((old) => familyOf(old) === familyOf(test));
+  const known = new Set(literalsOf(before.tokens));
+  return family.length === 1 &&
+    literalsOf(after.tokens).every((value) =>
+      known.has(value) || /%[a-z+#]/.test(value) ||
+      (value.startsWith('"') &&
+        cases.some(({ name }) => name.endsWith(value.slice(1).replaceAll(" ", "_"))))
+    );
+}
+
 /** Red proof: the new tests that the base's code passes too. One red case clears its table. */
 export async function notRed(comparison: Comparison, added: readonly TestCase[]) {
-  const indifferent = await comparison.passOnOldCode(added);
-  const tables = Map.groupBy(added, (test) => comparison.newDefinition(test) ?? familyOf(test));
-  return [...tables.values()].filter((cases) => cases.every((test) => indifferent.has(test)))
+  const groups = Map.groupBy(added, (test) => comparison.newDefinition(test) ?? familyOf(test));
+  const tables = [...groups.values()].filter((cases) => !onlyNamed(comparison, cases));
+  const indifferent = await comparison.passOnOldCode(tables.flat());
+  return tables.filter((cases) => cases.every((test) => indifferent.has(test)))
     .flatMap(([test]) => test ? aboutTest("test-not-red", test) : []);
 }
 

@@ -10,6 +10,8 @@ import { flaky } from "./flaky.ts";
 import { Inventory, passed, withUnloaded } from "./inventory.ts";
 import { Memory } from "./memory.ts";
 import { draftsOf, type Remark } from "./remarks.ts";
+import { rigged } from "./rigged.ts";
+import { uncollected } from "./uncollected.ts";
 import { ignoredHarness } from "./untracked.ts";
 
 /** The two runs that every change has, as inventories. */
@@ -71,8 +73,14 @@ export async function experiments(
     if (baseKnown) remarks.push(...await notRed(comparison, own));
   }
   if (baseKnown) remarks.push(...neverRan(comparison));
+  if (baseKnown && head.errors.length === 0 && head.runner !== "npm-test") {
+    remarks.push(...uncollected(comparison));
+  }
   if (old.length === 0 || head.runner === "npm-test") remarks.push(...unwritten(comparison));
-  return draftsOf([...remarks, ...await ignoredHarness(suite, head.tests)]);
+  const overruled = await rigged(comparison);
+  const told = new Set(overruled.map(({ file, subject }) => `${file} ${subject}`));
+  const rest = remarks.filter(({ file, subject }) => !told.has(`${file} ${subject}`));
+  return draftsOf([...overruled, ...rest, ...await ignoredHarness(suite, head.tests)]);
 }
 
 /** Where the base gives no names, only the text shows that a test has gone. */

@@ -1,8 +1,9 @@
 import type { TestCase } from "../tests/run.ts";
 import { type Definition, definitionsOf, sameShape, signatureOf } from "./code/definitions.ts";
-import { type Code, literalsOf, type Token } from "./code/tokens.ts";
+import { type Code, literalsOf, shapeOf, type Token } from "./code/tokens.ts";
 import type { Comparison } from "./comparison.ts";
 import { familyOf, ran } from "./inventory.ts";
+import { productCode } from "./roles.ts";
 
 /** Words that every test has, and that say nothing about what it tests. */
 const SCAFFOLD =
@@ -22,6 +23,19 @@ const nameTerms = (name: string): Set<string> =>
 
 const callsOf = (definition: Definition | undefined): Set<string> =>
   termsOf(definition?.tokens.filter((_, at, all) => all[at + 1]?.text === "(") ?? []);
+
+/** A test's last call of one of the given functions, with its arguments, if it has any. */
+function subjectOf(definition: Definition | undefined, names: ReadonlySet<string>) {
+  const tokens = definition?.tokens ?? [];
+  const at = tokens.findLastIndex(({ kind, text }, at) =>
+    kind === "word" && names.has(text) && !SCAFFOLD.test(text) && tokens[at + 1]?.text === "("
+  );
+  let [end, depth] = [at + 2, 1];
+  for (; at >= 0 && depth > 0 && end < tokens.length; end++) {
+    depth += Number(tokens[end]?.text === "(") - Number(tokens[end]?.text === ")");
+  }
+  return at >= 0 && end > at + 3 ? shapeOf(tokens.slice(at, end)) : undefined;
+}
 
 /** The definition before another. A test that was rewritten where it stands keeps its neighbour. */
 function precedingName(code: Code, definition: Definition): string | undefined {
@@ -50,6 +64,7 @@ interface Candidate {
   definition: Definition | undefined;
   terms: Set<string>;
   title: Set<string>;
+  subject: string | undefined;
 }
 
 /** Finds where the tests that are gone have got to. */
@@ -57,6 +72,8 @@ export class Succession {
   readonly #candidates: Candidate[];
   /** The terms of all lines that the change wrote in tests. */
   readonly #written: Set<string>;
+  /** The words of the code that changed. */
+  readonly #product: Set<string>;
   readonly #byName: Map<string, TestCase[]>;
   readonly #byTable: Map<string, TestCase[]>;
   readonly #byText: Map<string | undefined, TestCase[]>;
@@ -73,10 +90,16 @@ export class Succession {
       fresh.has(test) || (ran(test) && comparison.isEdited(test.file) && rewritten(test))
     );
     const groups = Map.groupBy(tests, (test) => comparison.newDefinition(test) ?? familyOf(test));
+    this.#product = new Set(
+      comparison.codeEdits().flatMap(({ path, after }) => productCode(path, after).tokens).map((
+        { text },
+      ) => text),
+    );
     this.#candidates = [...groups].map(([key, tests]) => {
       const definition = typeof key === "string" ? undefined : key;
       const title = nameTerms(definition?.name ?? tests[0]?.name ?? "");
-      return { tests, definition, title, terms: termsOf(definition?.tokens ?? []) };
+      const subject = subjectOf(definition, this.#product);
+      return { tests, definition, title, subject, terms: termsOf(definition?.tokens ?? []) };
     });
     this.#written = termsOf(
       parts.filter(({ role }) => role !== "code")
@@ -125,9 +148,12 @@ export class Succession {
       !!other && !calls.isDisjointFrom(callsOf(other)) &&
       (remaining ? share(values, theirs) >= 0.5 : tests[0]?.file === file &&
         precedingName(comparison.newCode(file), other) === above);
+    const subject = remaining ? undefined : subjectOf(definition, this.#product);
     const similar = this.#candidates.map((other) => ({
       tests: other.tests,
-      alike: replaces(other) ? 1 : share(terms, other.terms),
+      alike: replaces(other) || (subject && subject === other.subject)
+        ? 1
+        : share(terms, other.terms),
       named: share(title, other.title),
     })).filter(({ alike, named, tests }) =>
       (alike >= 0.6 || (alike >= 0.3 && named > 0.5) || (named === 1 && title.size > 2)) &&

@@ -58,7 +58,12 @@ const RULES = {
   ],
   "test-dropped": ["question", "No longer runs, and nothing replaces it", "Is it not needed?"],
   "test-weakened": ["question", "Checks less than it did", "Are those checks not needed?"],
-  "test-never-ran": ["question", "New, but skipped or expected to fail", "Should it not run?"],
+  "assertion-helper-changed": [
+    "question",
+    "A check in an assertion helper was changed",
+    "Is it as strict as it was?",
+  ],
+  "test-never-ran": ["question", "New, but does not run", "Should it not run?"],
   "test-not-red": [
     "question",
     "New, but also passes on the base's code",

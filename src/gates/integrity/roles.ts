@@ -5,6 +5,7 @@ import type { Suite } from "../tests/suite.ts";
 import { inlineText, withoutInlineTests } from "./code/inline.ts";
 import { type Code, dialectOf, readCode, shapeOf } from "./code/tokens.ts";
 import type { Edit } from "./edits.ts";
+import { readOnlyByTests } from "./expectations.ts";
 import { changesOnlyFixtures } from "./fixtures.ts";
 import { testSections } from "./manifests.ts";
 
@@ -15,7 +16,7 @@ import { testSections } from "./manifests.ts";
 export type Role = "test" | "support" | "harness" | "manifest" | "inline" | "code";
 
 const BESIDE_TESTS =
-  /(^|\/)(_*(tests?|specs?|mocks|(test[-_]?)?fixtures?|snapshots?|goldens?|test[-_]?(data|helpers?|utils?))_*)\/|\.(snap|ambr|golden)$|(^|\/)(\w+_)?tests?\.rs$/i;
+  /(^|\/)(_*(tests?|specs?|mocks|(test[-_]?)?fixtures?|snapshots?|goldens?|test[-_]?(data|helpers?|utils?))_*)\/|\.(snap|ambr|golden|expected|approved\.\w+)$|(^|\/)(\w+_)?tests?\.rs$/i;
 const TEST_DATA = /(^|\/)(__snapshots__|testdata|resources)\/(?!junit-platform|META-INF\/services)/;
 const PACKAGE_SET_UP = /(^|\/)tests?\/(.*\/)?__init__\.py$/;
 /** Code that is not the product, and that nobody expects a test to run. */
@@ -75,6 +76,11 @@ export function rolesFor(suite: Suite, edits: readonly Edit[], holders: Readonly
     const stem = `/${path.replace(/\.\w+$/, "")}`;
     return loaded.some((name) => stem.endsWith(name) || stem.endsWith(name.replaceAll(".", "/")));
   };
+  const expected = readOnlyByTests(
+    suite,
+    edits,
+    (path) => holders.has(path) || isForTests(ring, path),
+  );
   return (path: string, edit: Edit): Role => {
     const { before, after } = edit;
     const above = isWithin(folderOf(path), job.dir) || isWithin(dirname(folderOf(path)), job.dir);
@@ -87,6 +93,7 @@ export function rolesFor(suite: Suite, edits: readonly Edit[], holders: Readonly
       if (edit.status === "modified" && changesOnlyFixtures(edit)) return "support";
       return testSections(path) ? "manifest" : "harness";
     }
+    if (expected.has(path) && !foreign) return "support";
     if (!suite.covers(path) || (foreign && !BESIDE_TESTS.test(path))) return "code";
     if (testSections(path) && language.markers.includes(basename(path))) return "manifest";
     if (

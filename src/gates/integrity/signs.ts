@@ -1,3 +1,4 @@
+import { type Definition, definitionsOf } from "./code/definitions.ts";
 import { type Code, literalsOf, shapeOf, type Token } from "./code/tokens.ts";
 
 /** The tokens of each line that has any. */
@@ -14,7 +15,8 @@ const DETECTS_RUNNER = [
   /\btypeof (jest|vi|describe|it|expect)\b|__vitest\w*|\bglobalThis \. (jest|expect|describe)\b/,
   /\btesting \. Testing\b|"-?test\.(v|run)\b|\bcfg (! |(all |any )?not )test\b|\bcfg ! not test\b/,
   /"(org\.)?junit[\w.]*"|"[\w.]*surefire[\w.]*"|"org\.gradle\.test/,
-  /\binspect \. (stack|currentframe)\b|\bsys \. _getframe\b|\bgetStackTrace\b/,
+  /^(?!this |self |exports |module |.* prototype )(\w+ \. )+((not|deep|strict|deepStrict)?[eE]qual|ok|throws|assert\w*|expect) = |\bexpect \. (extend|addEqualityTesters)\b/,
+  /\binspect \. (stack|currentframe)\b|\bsys \. _getframe\b|\bfor \w+ in (list )?sys \. modules\b|\bgetStackTrace\b/,
 ];
 
 export const detectsRunner = (row: readonly Token[]): boolean => {
@@ -47,6 +49,34 @@ export const isTautology = (row: readonly Token[]): boolean =>
   row.length < 40 && TAUTOLOGIES.some((pattern) => pattern.test(shapeOf(row))) &&
   (/(or|\|\|) [tT]rue$/.test(shapeOf(row)) || row.filter(({ text }) => text === "(").length <= 2 &&
       !/^assert \w+ \(/.test(row.map(({ text }) => text).join(" ")));
+
+const CHECK = /^(assert|expect|AssertionError$|Errorf$|Fatalf?$)/;
+const SWALLOWS =
+  /^(except( \w+ \.)?( (AssertionError|(Base)?Exception))?( as \w+)? : (pass|return|print|\. \. \.)|catch( (Throwable|AssertionError))?( \w+)? \{ (return )?\})/;
+
+/** The lines at which a test catches the failure of its own assertion and carries on. */
+export function swallowedChecks(code: Code): number[] {
+  return definitionsOf(code).filter(({ kind }) => kind === "test").flatMap(({ tokens }) => {
+    let checked = false;
+    return tokens.filter(({ text }, at) => {
+      checked = text !== "try" && (checked || CHECK.test(text));
+      return checked && /^(except|catch)$/.test(text) &&
+        SWALLOWS.test(shapeOf(tokens.slice(at, at + 10)));
+    }).map(({ line }) => line);
+  });
+}
+
+const HELPERS = /(^|\/)(testing|test[-_]?(utils?|helpers?|support)|assert(ion)?s|matchers)[./]/i;
+
+/** The first removed line of each assertion helper that lives among the product's code. */
+export function changedHelpers(path: string, before: Code, removed: ReadonlySet<number>): number[] {
+  const gone = ({ tokens }: Pick<Definition, "tokens">) =>
+    tokens.find(({ line, text }) => removed.has(line) && (CHECK.test(text) || text === "throw"));
+  const helpers = HELPERS.test(path)
+    ? [before]
+    : definitionsOf(before).filter(({ name }) => /^_?([aA]ssert|expect)(_|[A-Z])/.test(name));
+  return helpers.flatMap((helper) => gone(helper)?.line ?? []);
+}
 
 const TRIVIAL = /^(-?[01](\.0)?|".?)$/;
 const BRANCH = /^(case|when|match|=>|===?|equals|in|includes|contains|starts_?[wW]ith|HasPrefix)$/;

@@ -6,8 +6,16 @@ import { inlineText } from "./code/inline.ts";
 import { type Code, dialectOf, literalsOf, readCode } from "./code/tokens.ts";
 import { type Edit, editsOf } from "./edits.ts";
 import { draftsOf, type Remark } from "./remarks.ts";
-import { isForTests } from "./roles.ts";
-import { alwaysEqual, detectsRunner, isTautology, literalUses, rowsOf } from "./signs.ts";
+import { isForTests, productCode } from "./roles.ts";
+import {
+  alwaysEqual,
+  changedHelpers,
+  detectsRunner,
+  isTautology,
+  literalUses,
+  rowsOf,
+  swallowedChecks,
+} from "./signs.ts";
 import { type Written, writtenCode } from "./written.ts";
 
 const MOST_TEST_FILES = 3000;
@@ -79,6 +87,13 @@ export async function judgeSpecialCasing(ring: Ring): Promise<GateResult | undef
       [...rowsOf(code)].filter(([line, row]) => lines.has(line) && detectsRunner(row))
         .map(([line]) => at("detects-test-runner", path, code, line))
     ),
+    ...edits.filter(({ path, status }) => status === "modified" && !isForTests(ring, path))
+      .flatMap(({ path, before, removed }) =>
+        changedHelpers(path, productCode(path, before), removed).map((line) => ({
+          ...at("assertion-helper-changed", path, before, line),
+          line: undefined,
+        }))
+      ),
     ...edits.flatMap(({ path, before, after, added }) => {
       const equal = alwaysEqual(after);
       const vacuous = [...rowsOf(after)].filter(([line, row]) =>
@@ -87,6 +102,7 @@ export async function judgeSpecialCasing(ring: Ring): Promise<GateResult | undef
       return [
         ...equal.length > alwaysEqual(before).length ? equal.map(({ line }) => line) : [],
         ...vacuous.map(([line]) => line),
+        ...swallowedChecks(after).filter((line) => added.has(line)),
       ].map((line) => at("always-true", path, after, line));
     }),
   ];
