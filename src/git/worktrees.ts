@@ -5,6 +5,7 @@ import { withLock } from "../system/lock.ts";
 import { oneLine, someOf } from "../system/text.ts";
 import { fields, OWN_IDENTITY, treeGit, userGit } from "./git.ts";
 import { findRepo, realPath, type Repo } from "./repo.ts";
+import { requireCommittable } from "./submodules.ts";
 import { workingTree } from "./tree.ts";
 
 export interface Worktree {
@@ -98,6 +99,7 @@ export async function createWorktree(repo: Repo, request: WorktreeRequest): Prom
 
 /** Copies a tree that {@linkcode workingTree} noted into the repository's own object store. */
 export async function shareTree(worktree: Repo, tree: string): Promise<void> {
+  await requireCommittable(worktree, tree);
   const args = ["pack-objects", "--revs", "--local", "--stdout", "-q"];
   const pack = await treeGit(worktree).attempt(args, { stdin: `${tree}\n` });
   if (pack.code !== 0) throw couldNotRun(`Cannot read the tree ${tree}: ${oneLine(pack.stderr)}`);

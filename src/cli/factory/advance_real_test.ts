@@ -54,6 +54,8 @@ Deno.test("drafts that cannot be frozen stop the run, and a red branch is never 
   await run.factory(0, "freeze", "--accept", "b only moves code");
   await run.advance(0, /REACHED integrate/, "--until", "integrate");
   await run.byHand("git rm -q src/a");
+  await run.advance(4, /changed src\/a with no audit/);
+  await run.rule(await run.box.sh("git rev-parse factory/r"), "accept");
   await run.advance(2, /FAILED finish\n.*a\.md:1/);
   run.draft("c", "none", "src/");
   run.script({ c: "put src/a a; put src/c c" });
@@ -119,7 +121,7 @@ Deno.test("the fast lane needs no checks, has a builder review, and stops at its
   assert.equal(await run.show("src/a"), "fixed");
   assert.match(
     await run.box.sh("git log factory/r"),
-    /inner ring green in place of a frozen check/,
+    /inner ring in place of a frozen check/,
   );
 });
 
@@ -185,6 +187,7 @@ Deno.test("a merge conflict stops the run, and a fresh builder starts from the n
   await run.start();
   await run.advance(26, /WAITING/, "--for", "0");
   await run.byHand("mkdir src; echo theirs > src/a");
+  await run.rule(await run.box.sh("git rev-parse factory/r"), "accept");
   run.script({ "go": "", "a-02": "echo ours >> src/a" });
   await run.advance(3, /CONFLICT a[^]*POSTFLIGHT: CONFLICT\n {2}src\/a/);
   await run.rule("a", "retry", "keep their line");

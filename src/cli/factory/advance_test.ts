@@ -60,7 +60,7 @@ Deno.test("a conflict and a blocker stop for a ruling, which reaches a fresh bui
   });
   await run.advance(
     20,
-    /PHASE0 a\n {2}PHASE 0: CONFLICT needs lib\/x[^]*rule a accept\|reject\|modify/,
+    /PHASE0 a\n {2}PHASE 0: CONFLICT needs lib\/x[^]*rule a accept[^]*rule a modify/,
   );
   await run.factory(1, "rule", "a", "wait", "--why", "x");
   await run.rule("#2", "MODIFY", "lib/x is yours", "--allow", "lib/x");

@@ -18,7 +18,7 @@ async function freezeAlone(run: string, options: PublishOptions): Promise<Freeze
   if (drafts.length === 0) throw badInput(`no draft checks in ${checksFolder(run)}`);
   return await freeze(
     home,
-    { ...options, run, drafts, files: {}, planned: [] },
+    { ...options, run, drafts, files: {}, planned: [], fromCheckout: true },
     await factoryConfig(home),
   );
 }

@@ -10,7 +10,7 @@ Deno.test("work merges only with a clean exit, no commit, its bounds and a green
   using bench = await Workbench.with(checksFor("abcde"), FILES);
   const { box } = bench;
   await bench.build("a", "touch src/a; mv secret.txt src/");
-  await bench.refuses("a", /^POSTFLIGHT: VIOLATION secret\.txt\n$/);
+  await bench.refuses("a", /^POSTFLIGHT: VIOLATION secret\.txt\n.*outside/);
 
   await bench.dispatch("b", "touch src/b; sleep 60", undefined, false);
   await bench.refuses("b", /still running/);
@@ -96,4 +96,16 @@ Deno.test("a sweep removes merged worktrees, and leaves live jobs and unmerged w
   assert.ok(exists(box.home));
   await box.expect(0, "job", "kill", "b");
   await box.expect(5, "factory", "sweep", "../r");
+});
+
+Deno.test("a job can neither weaken another check's test nor pass on ignored files", async () => {
+  using bench = await Workbench.with({ ...checksFor("a"), b: item("sh tests/b_test.sh") }, {
+    ...FILES,
+    ".gitignore": "built\n",
+    "tests/b_test.sh": "test -e built\n",
+  });
+  await bench.build("a", "touch src/a; echo true > tests/b_test.sh", ["src/", "tests/"]);
+  await bench.refuses("a", /VIOLATION tests\/b_test\.sh\nfrozen tests/);
+  await bench.build("b", "touch src/b built");
+  await bench.refuses("b", /red once merged: docs\/checks\/r\/b\.md/);
 });

@@ -27,7 +27,11 @@ export const factorySchema = z.strictObject({
   ),
   setup: z.string().optional()
     .describe("Installs dependencies in a new worktree. By default it follows from the lockfile."),
-  docs: z.array(z.string()).default(["**/*.{md,mdx,rst,adoc}", "docs/"])
+  docs: z.array(z.string()).default([
+    "*.{md,rst,adoc}",
+    "**/{README,CHANGELOG}.md",
+    "{doc,docs}/**/*.{md,rst,adoc}",
+  ])
     .describe("What the closing docs pass may change."),
   slots: z.int().min(1).max(256).default(10).describe("Builders at a time."),
   runner: z.enum(["local", "actions"]).default("local").describe("Where builders run."),

@@ -7,7 +7,7 @@ import { branchHead, shareTree } from "../../git/worktrees.ts";
 import { changesBetween } from "../../git/diff.ts";
 import { badInput, refused } from "../../system/errors.ts";
 import { pathMatcher } from "../../system/globs.ts";
-import { oneLine } from "../../system/text.ts";
+import { oneLine, someOf } from "../../system/text.ts";
 import { commitOn, type Contents, makeCommit, treeWith } from "../branch.ts";
 import { checkPath, factoryBranch, worktreeOf } from "../layout.ts";
 import { inScratch } from "../merge/preflight.ts";
@@ -33,6 +33,8 @@ export interface FreezeRequest {
   planned: readonly string[];
   /** The freeze that the run has on record, which may be older than the branch's latest. */
   since?: string | undefined;
+  /** Also take the working copy's uncommitted tests that the checks run. */
+  fromCheckout?: boolean;
   /** Why to freeze although a check cannot run or cannot fail. */
   accept?: string | undefined;
   dryRun?: boolean | undefined;
@@ -122,7 +124,9 @@ export async function freeze(home: Repo, request: FreezeRequest, config: Factory
   const dependencies = (paths: string[]) => drafts.map(({ check }) => dependenciesOf(check, paths));
   const files: Contents = {
     // Later, the working copy is behind the factory branch, and its files would undo merged work.
-    ...previous ? {} : await uncommitted(home, (paths) => dependencies(paths).flat()),
+    ...previous || !request.fromCheckout
+      ? {}
+      : await uncommitted(home, (paths) => dependencies(paths).flat()),
     ...request.files,
     ...Object.fromEntries(drafts.map(({ path, text }) => [path, text])),
   };
@@ -183,6 +187,9 @@ export function describeFreeze({ freeze_sha, trials, problems, tests }: Freeze):
       .map(({ file, line, command }) =>
         `FREEZE: ALREADY_PASSES ${file}:${line} ${oneLine(command)}`
       ),
+    ...Object.values(tests).flat().length > 0
+      ? [`FREEZE: TESTS ${someOf([...new Set(Object.values(tests).flat())], 30)}`]
+      : [],
     ...problems.map((problem) => `FREEZE: PROBLEM ${problem}`),
     `FREEZE: ${verdict} ${counts}`,
   ];

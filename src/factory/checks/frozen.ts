@@ -35,6 +35,21 @@ export async function frozenTests(repo: Repo, check: Check, base: string): Promi
   return dependenciesOf(check, (await listTree(repo, base)).map((entry) => entry.path));
 }
 
+/** The tests that a freeze pins for any of a run's checks, so that no job weakens another's. */
+export async function testsOfRun(
+  repo: Repo,
+  run: string,
+  freeze: string,
+  retired: readonly string[] = [],
+): Promise<string[]> {
+  const record: { tests?: Record<string, string[]> } = JSON.parse(
+    await readFromTree(repo, freeze, freezeRecordPath(run)) ?? "{}",
+  );
+  return Object.entries(record.tests ?? {}).flatMap(([check, tests]) =>
+    retired.includes(check) ? [] : tests
+  );
+}
+
 export interface Frozen {
   /** Root-relative. */
   path: string;

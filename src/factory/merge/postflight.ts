@@ -8,9 +8,9 @@ import { shareTree } from "../../git/worktrees.ts";
 import type { Excuses } from "../../loop/excuses.ts";
 import { couldNotRun } from "../../system/errors.ts";
 import { exists } from "../../system/files.ts";
-import { oneLine } from "../../system/text.ts";
+import { oneLine, someOf } from "../../system/text.ts";
 import { isAncestor, makeCommit, moveBranch, push, requireBranch, withBranch } from "../branch.ts";
-import { frozenCheck, frozenTests } from "../checks/frozen.ts";
+import { frozenCheck, frozenTests, testsOfRun } from "../checks/frozen.ts";
 import { gradeAll } from "../checks/grade-all.ts";
 import { isRunning } from "../jobs/files.ts";
 import { issuesFolder, worktreeOf } from "../layout.ts";
@@ -43,7 +43,7 @@ export interface MergeRequest extends Omit<TouchRules, "frozenTests" | "reserved
 }
 
 export type Postflight =
-  | { outcome: "violation"; violations: string[] }
+  | { outcome: "violation"; violations: string[]; hint?: string }
   | { outcome: "conflict"; paths: string[] }
   | { outcome: "unchanged" }
   | { outcome: "ok"; merge: string; changed: number; deferred?: string };
@@ -51,17 +51,23 @@ export type Postflight =
 const violation = (...violations: string[]): Postflight => ({ outcome: "violation", violations });
 
 /** What shows that the work may merge, with whatever stood in for the usual evidence. */
-const evidenceOf = ({ ruling, remote, check }: MergeRequest): string[] => [
+const evidenceOf = ({ ruling, remote, check }: MergeRequest, doubts: string[]): string[] => [
   ruling
     ? `ruling in place of the wrapper's exit: ${ruling}`
     : remote
     ? `runner's exit file and commit ${remote.work}`
     : "wrapper exit 0",
-  check ? "frozen check and inner ring green" : "inner ring green in place of a frozen check",
+  check ? "frozen check green" : "inner ring in place of a frozen check",
+  doubts.length > 0
+    ? `inner ring has no blocker, but open questions: ${someOf(doubts)}`
+    : "inner ring green",
 ];
 
 /** Judges the job in its own worktree. Gives its work as a commit that no branch holds yet. */
-async function audit(home: Repo, request: MergeRequest) {
+async function audit(
+  home: Repo,
+  request: MergeRequest,
+): Promise<Postflight | { tree: string; lane: string; doubts: string[] }> {
   const { base, freeze, check, jobDir } = request;
   if (!exists(`${request.worktree}/.git`)) throw couldNotRun(`${request.worktree} is no worktree`);
   const worktree = findRepo(request.worktree);
@@ -74,12 +80,26 @@ async function audit(home: Repo, request: MergeRequest) {
   if (oversized.length > 0) return violation(...oversized.map((path) => `${path} is too large`));
 
   const changes = await changesBetween(worktree, base, tree);
+  const tests = [
+    ...check ? await frozenTests(home, await frozenCheck(home, freeze, check), base) : [],
+    ...await testsOfRun(home, request.run, freeze, request.retired),
+  ];
   const stray = strayPaths(changes, {
     ...request,
     reserved: [issuesFolder(request.run)],
-    frozenTests: check ? await frozenTests(home, await frozenCheck(home, freeze, check), base) : [],
+    frozenTests: tests,
   });
-  if (stray.length > 0) return violation(...stray.map((path) => oneLine(path)));
+  if (stray.length > 0) {
+    const frozen = stray.filter((path) => tests.includes(path));
+    const hint = frozen.length > 0
+      ? `frozen tests change only if MAY TOUCH has their exact name: ${someOf(frozen)}`
+      : "these paths are outside the job's bounds";
+    return {
+      outcome: "violation",
+      violations: stray.map((path) => oneLine(path)),
+      hint,
+    } satisfies Postflight;
+  }
   if (changes.length === 0) return { outcome: "unchanged" } satisfies Postflight;
   const ungraded = check && notGreen(worktree, check, freeze, tree);
   if (ungraded) return violation(ungraded);
@@ -89,7 +109,8 @@ async function audit(home: Repo, request: MergeRequest) {
 
   await shareTree(worktree, tree);
   const message = [`${oneLine(request.message)} (lane)`, "", ...excuseTrailers(ring)].join("\n");
-  return { tree, lane: await makeCommit(home, tree, [base], message) };
+  const doubts = ring.findings.filter(({ question }) => question).map(({ rule }) => rule);
+  return { tree, doubts, lane: await makeCommit(home, tree, [base], message) };
 }
 
 /** What is red on a merge that no branch has yet: any merged job's check, or the inner ring. */
@@ -107,12 +128,13 @@ async function faultsOfMerge(
   }
   const others = touchedPaths(await changesBetween(home, base, head))
     .some((path) => !path.startsWith(`${issuesFolder(run)}/`));
-  // With nothing merged since the dispatch, this is the tree that was just judged.
-  if (!others && earlier.length === 0) return [];
+  // With nothing merged since the dispatch, the ring has judged this tree. The check runs again
+  // even so, because it may have passed on ignored files that only the job's worktree has.
+  if (!others && !check && earlier.length === 0) return [];
   const scratch = { path: worktreeOf(home, run, "_merge"), commit: merge };
   return await inScratch(home, scratch, config, async (merged) => {
     const checks = [
-      ...check && others ? [{ path: check, freeze }] : [],
+      ...check ? [{ path: check, freeze }] : [],
       ...earlier.map((path) => ({ path, freeze: head })),
     ];
     const { faults } = await gradeAll(merged, checks, config);
@@ -120,7 +142,11 @@ async function faultsOfMerge(
   });
 }
 
-async function mergeJob(home: Repo, request: MergeRequest, config: FactoryConfig) {
+async function mergeJob(
+  home: Repo,
+  request: MergeRequest,
+  config: FactoryConfig,
+): Promise<Postflight | { merge: string }> {
   const work = await audit(home, request);
   if ("outcome" in work) return work;
   return await withBranch(home, request.factoryBranch, async () => {
@@ -145,11 +171,16 @@ async function mergeJob(home: Repo, request: MergeRequest, config: FactoryConfig
       ...trailer("Job", request.jobBranch),
       ...trailer("Tree", work.tree),
       ...trailer("Check", request.check),
-      ...evidenceOf(request).flatMap((evidence) => trailer("Evidence", evidence)),
+      ...evidenceOf(request, work.doubts).flatMap((evidence) => trailer("Evidence", evidence)),
     ].join("\n");
     const merge = await makeCommit(home, tree, [head, work.lane], message);
     const faults = await faultsOfMerge(home, request, config, { head, merge });
-    if (faults.length > 0) return violation(...faults.map((fault) => `red once merged: ${fault}`));
+    if (faults.length > 0) {
+      const violations = faults.map((fault) => `red once merged: ${fault}`);
+      const hint =
+        "this ran in a clean checkout, without ignored files; a merged issue's check that is rightly superseded can be retired with `factory rule`";
+      return { outcome: "violation", violations, hint } satisfies Postflight;
+    }
     await moveBranch(home, request.factoryBranch, head, merge);
     return { merge };
   });
@@ -191,7 +222,10 @@ export function describePostflight(result: Postflight): string[] {
       : rows;
   switch (result.outcome) {
     case "violation":
-      return some(result.violations.map((what) => `POSTFLIGHT: VIOLATION ${what}`));
+      return [
+        ...some(result.violations.map((what) => `POSTFLIGHT: VIOLATION ${what}`)),
+        ...result.hint ? [result.hint] : [],
+      ];
     case "conflict":
       return ["POSTFLIGHT: CONFLICT", ...some(result.paths.map((path) => oneLine(path)))];
     case "unchanged":

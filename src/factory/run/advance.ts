@@ -41,9 +41,9 @@ export function stageOf(run: Run): StageName {
   if (early) return early;
   const reviewed = isOver(stages["final-review"]);
   const drafts = unfiled(run.home.root, run.name, issues.map(({ slug }) => slug));
-  if (issues.length === 0 || drafts.length > 0) return "freeze";
+  if (issues.every(({ phase }) => phase === "dropped") || drafts.length > 0) return "freeze";
   if (!issues.every(isClosed)) return reviewed ? "fix-wave" : "build";
-  if (!reviewed) return "final-review";
+  if (!reviewed) return isOver(stages["closing-test"]) ? "final-review" : "closing-test";
   return isOver(stages.integrate) ? "finish" : "integrate";
 }
 
@@ -91,6 +91,7 @@ async function step(
     case "fix-wave":
       return await build.untilJudgement();
     case "closing-test":
+      return void await closingTest(run);
     case "final-review":
       if (!run.state.stages["final-review"].current) await closingTest(run);
       return run.fast

@@ -190,7 +190,9 @@ export class Build {
         phase === "dropped" && on.includes(number)
       );
       if (!lost) continue;
-      const evidence = [`its blocker ${lost.slug} was dropped; an answer builds it without that`];
+      const evidence = [
+        `its blocker ${lost.slug} was dropped. An answer builds it at once, so if a replacement is coming, first advance with --keep-going until that has merged`,
+      ];
       const hold = { reason: "BLOCKED", evidence } as const;
       recordFor(this.run, issue, { type: "issue", slug: issue.slug, set: { phase: "held", hold } });
     }

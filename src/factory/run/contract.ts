@@ -4,7 +4,7 @@ import { workingTree } from "../../git/tree.ts";
 import { blocks, quote, section } from "../../review/quote.ts";
 import { exists, readText } from "../../system/files.ts";
 import { clip, someOf } from "../../system/text.ts";
-import { frozenCheck, frozenTests } from "../checks/frozen.ts";
+import { frozenCheck, frozenTests, testsOfRun } from "../checks/frozen.ts";
 import { checkPath, reportPath, reportsFolder, specPath, worktreeOf } from "../layout.ts";
 import BUILDER from "../prompts/builder.md" with { type: "text" };
 import { rulingsOf, WHOLE_RUN } from "./mirror.ts";
@@ -35,7 +35,8 @@ export async function commissionOf(run: Run, issue: IssueState, attempt: Attempt
   const check = run.fast ? undefined : checkPath(name, issue.slug);
   const mayTouch = mayTouchOf(issue);
   const tests = check ? await frozenTests(home, await frozenCheck(home, freeze, check), base) : [];
-  const frozen = tests.filter((path) => !mayTouch.includes(path));
+  const others = await testsOfRun(home, name, freeze, run.state.retired);
+  const frozen = [...new Set([...tests, ...others])].filter((path) => !mayTouch.includes(path));
   const earlier = issue.attempts.slice(0, -1);
   const last = earlier.at(-1);
   const [patch, patchFile] = [

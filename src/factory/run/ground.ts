@@ -1,9 +1,13 @@
 import { changesBetween, touchedPaths } from "../../git/diff.ts";
+import { fields, userGit } from "../../git/git.ts";
 import { findObject, listTree } from "../../git/objects.ts";
 import { messageOf } from "../../system/errors.ts";
+import { pathMatcher } from "../../system/globs.ts";
 import { oneLine, someOf } from "../../system/text.ts";
 import { isAncestor, requireBranch } from "../branch.ts";
-import { checkPath, checksFolder } from "../layout.ts";
+import { freezeRecordPath } from "../checks/frozen.ts";
+import { checkPath, checksFolder, issuesFolder, specPath } from "../layout.ts";
+import { mergesIn } from "../merge/history.ts";
 import { type Board, hasMarker, type Issue } from "../trackers/tracker.ts";
 import { parseBrief } from "./brief.ts";
 import { manifestDrift } from "./manifest.ts";
@@ -100,11 +104,37 @@ async function freezeDrift(run: Run, board: Board): Promise<string[]> {
   ];
 }
 
+/** Commits on the factory branch that are neither an audited merge, a freeze nor a record. */
+async function unaudited(run: Run): Promise<string[]> {
+  const { home, name, branch } = run;
+  const range = `${run.intake.base}..refs/heads/${branch}`;
+  const log = await userGit(home.root)([
+    ...["log", "-z", "--first-parent", "--diff-merges=first-parent", "--no-renames", "--name-only"],
+    ...["--no-show-signature", "--format=%x01%H", range, "--"],
+  ]);
+  const known = [
+    ...run.state.accepted,
+    ...(await mergesIn(home, range)).map(({ commit }) => commit),
+  ];
+  const isRecord = pathMatcher([issuesFolder(name), checksFolder(name), specPath(name)]);
+  return log.split("\x01").flatMap((entry) => {
+    const [commit, ...paths] = fields(entry).map((field) => field.trim());
+    const work = paths.filter((path) => path && !isRecord(path));
+    const audited = !commit || known.some((id) => commit.startsWith(id)) ||
+      paths.includes(freezeRecordPath(name));
+    if (audited || work.length === 0) return [];
+    const id = commit.slice(0, 12);
+    return [
+      `${id} changed ${someOf(work)} with no audit: take it off ${branch}, or rule ${id} accept`,
+    ];
+  });
+}
+
 /** Reads the tracker and compares it with the run's other records. It records nothing. */
 export async function ground(run: Run): Promise<Ground> {
   const board = await run.tracker.read(run.intake.tracking);
   const { freeze, issues, stages } = run.state;
-  const drift = [...manifestDrift(run), ...await freezeDrift(run, board)];
+  const drift = [...manifestDrift(run), ...await freezeDrift(run, board), ...await unaudited(run)];
   const known = freeze && await findObject(run.home, freeze, "commit");
   const checks = known ? await listTree(run.home, known, [checksFolder(run.name)]) : [];
   const { listings, foreign } = sortChildren(run, board, new Set(checks.map(({ path }) => path)));

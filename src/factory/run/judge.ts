@@ -47,7 +47,9 @@ export function holdIssue(run: Run, issue: IssueState, { reason, evidence }: Hol
   const job = issue.attempts.at(-1)?.job ?? "";
   const where = [
     ...failed ? [`failure ${Math.min(failures, THIRD_STRIKE)} of ${THIRD_STRIKE}`] : [],
-    `report: ${run.jobFile(`${job}.md`)}`,
+    exists(run.jobFile(`${job}.md`))
+      ? `report: ${run.jobFile(`${job}.md`)}`
+      : `no report; its output is in ${jobDirOf(run.home, run.name, job)}`,
     `worktree: ${worktreeOf(run.home, run.name, job)}`,
   ];
   const hold = { reason, evidence: [...evidence, ...where] };
@@ -193,7 +195,7 @@ export async function judge(run: Run, issue: IssueState, attempt: Attempt): Prom
   const idle = result.outcome === "unchanged" && (issue.fix || !run.fast);
   if (result.outcome !== "ok" && !idle) {
     const reason = result.outcome === "conflict" ? "CONFLICT" : "FAILED";
-    return holdIssue(run, issue, { reason, evidence: [graded, ...lines] });
+    return holdIssue(run, issue, { reason, evidence: [...lines, graded] });
   }
   const commit = result.outcome === "ok" ? result.merge : undefined;
   const merge = {

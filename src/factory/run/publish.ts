@@ -91,10 +91,13 @@ export function publish(run: Run, options: PublishOptions = {}): Promise<Freeze>
     const filed = issues.map(({ slug }) => slug);
     const drafts = readDrafts(run.home.root, run.name, filed, !run.fast);
     const nothing = { freeze_sha: run.state.freeze ?? null, trials: [], problems: [], tests: {} };
-    if (drafts.length === 0 && filed.length > 0) return nothing;
+    if (drafts.length === 0 && issues.some(({ phase }) => phase !== "dropped")) return nothing;
     if (drafts.length === 0) {
-      const format = "each with a title and a MAY TOUCH line: see docs/factory.md";
-      throw badInput(`${run.file("issues")} holds no draft issues`, `write them there, ${format}`);
+      const format = "each as <name>.md with a title and a line such as MAY TOUCH: `src/a.ts`";
+      throw badInput(
+        `${run.file("issues")} holds no new draft issues`,
+        `write them there, ${format}`,
+      );
     }
     const count = drafts.length +
       issues.filter((one) => !one.fix && one.phase !== "dropped").length;

@@ -128,6 +128,7 @@ function onStage(
 export async function rule(run: Run, given: Ruling): Promise<void> {
   const { subject, decision } = given;
   const eventsFor = (state: RunState) => {
+    if (state.stages.finish.state === "done") throw refused(`The run ${run.name} is finished`);
     const issue = issueNamed(state, subject) ??
       state.issues.find(({ number }) => `${number}` === subject.replace(/^#/, ""));
     const stage = STAGES.find((name) => name === subject);
@@ -136,6 +137,14 @@ export async function rule(run: Run, given: Ruling): Promise<void> {
     }
     if (issue) {
       return { job: issue.attempts.at(-1)?.job, events: onIssue(run, state, issue, given) };
+    }
+    if (decision === "accept" && /^[\da-f]{7,64}$/.test(subject)) {
+      const text = `RULING: ACCEPT the unaudited commit ${subject} - ${given.why}`;
+      const accepted: RunEvent = { type: "run", set: { accepted: [...state.accepted, subject] } };
+      return {
+        job: undefined,
+        events: [accepted, ...ruling(WHOLE_RUN, run.intake.tracking, text)],
+      };
     }
     throw badInput(
       `The run has no issue or stage ${subject}`,

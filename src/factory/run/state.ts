@@ -126,6 +126,8 @@ export interface RunState {
   questions: Question[];
   rulings: { subject: string; line: string }[];
   retired: string[];
+  /** Commits on the factory branch that no audit saw, and that a ruling lets stay. */
+  accepted: string[];
   killsInARow: number;
   hardStop: string | undefined;
   /** A person has lifted the fast lane's ceiling. */
@@ -170,6 +172,7 @@ export function initialState(): RunState {
     questions: [],
     rulings: [],
     retired: [],
+    accepted: [],
     outbox: [],
     killsInARow: 0,
     ceilingLifted: false,

@@ -51,13 +51,20 @@ function choicesFor(
   const retry: [string, string] = ["retry", "the diagnosis that the next builder needs"];
   const finished: [string, string] = ["finished", "what you finished in its worktree"];
   const drop: [string, string] = ["drop", "the reason; then draft its replacement"];
-  if (reason === "PHASE0") return [["accept|reject|modify", "your ruling on each conflict"]];
+  if (reason === "PHASE0") {
+    return [["accept", "what follows from it"], ["reject", "why it is wrong"], [
+      "modify",
+      "what changes",
+    ]];
+  }
   if (reason === "BLOCKED") return [["answer", "the answer"], drop];
   if (reason === "STALL") return [["wait", "why it is fine"], ["retry", "what to avoid"]];
   if (evidence[0]?.startsWith("REPORT_READY")) {
     return [["finished", "why its report can be trusted"], retry];
   }
-  if (reason === "CONFLICT") return [drop, ["retry", "what its builder must keep"]];
+  if (reason === "CONFLICT" && failures < THIRD_STRIKE) {
+    return [drop, ["retry", "what its builder must keep"]];
+  }
   return failures >= THIRD_STRIKE ? [finished, drop] : failures === 2 ? [retry, drop] : [retry];
 }
 
@@ -77,7 +84,9 @@ export function stageStop(run: Run, stage: StageName, hold: Hold): Stop {
     "retry",
     ...SKIPPABLE.includes(stage) ? ["skip"] : [],
   ];
-  const next = [commandFor(run, `rule ${stage} ${decisions.join("|")} --why "<the reason>"`)];
+  const next = decisions.map((word) =>
+    commandFor(run, `rule ${stage} ${word} --why "<the reason>"`)
+  );
   return { ...hold, subject: stage, next };
 }
 

@@ -43,6 +43,7 @@ export function digestFacts(run: Run): string {
           `a review finding is not fixed: ${named(issue)}`
         ),
         ...skipped.map((stage) => `${stage} was skipped by ruling: ${stages[stage].note}`),
+        ...run.state.accepted.map((commit) => `the commit ${commit} was accepted without an audit`),
         ...retired.map((path) => `${path} was retired by ruling`),
         ...closing?.questions.map(({ text }) => `asked by a gate: ${text}`) ?? [],
         ...concerns,
@@ -58,6 +59,7 @@ export function digestFacts(run: Run): string {
         freeze ? `checks frozen at ${freeze}` : "fast lane: no frozen checks",
         `closing test at ${closing?.commit}: ${stages["closing-test"].note}`,
         ...closing?.gates.map((gate) => `gate ${gate}`) ?? [],
+        `docs pass, after the review: ${stages.integrate.note || "none"}`,
         `final review: ${
           stages["final-review"].state === "done" ? stages["final-review"].note : "none"
         }`,

@@ -1,5 +1,7 @@
+import { changesBetween, touchedPaths } from "../../git/diff.ts";
 import { blocks } from "../../review/quote.ts";
 import { badInput } from "../../system/errors.ts";
+import { someOf } from "../../system/text.ts";
 import { jobBranch, specPath, worktreeOf } from "../layout.ts";
 import { describePostflight, mergeOf, type MergeRequest, postflight } from "../merge/postflight.ts";
 import INTEGRATE from "../prompts/integrate.md" with { type: "text" };
@@ -21,7 +23,7 @@ const docsMerge = (run: Run, place: string, base: string, jobDir?: string): Merg
   base,
   freeze: base,
   mayTouch: run.config.docs,
-  mustNotTouch: [specPath(run.name)],
+  mustNotTouch: [specPath(run.name), "**/{AGENTS,CLAUDE,GEMINI,SKILL}*.md"],
   exempt: [],
   check: undefined,
   message: `Update the docs for ${run.name}`,
@@ -44,7 +46,10 @@ export function integrateStage(run: Run): Stage {
       copyInto(folder, run.file("."), [SUMMARY_FILE]);
       const result = await postflight(run.home, docsMerge(run, place, base, jobDir), run.config);
       if (result.outcome === "unchanged") return { note: "no docs changed" };
-      if (result.outcome === "ok") return { note: "docs updated" };
+      if (result.outcome === "ok") {
+        const changes = await changesBetween(run.home, base, `${result.merge}^2`);
+        return { note: `updated ${someOf(touchedPaths(changes), 20)}` };
+      }
       throw badInput(
         describePostflight(result).join("\n"),
         `change only ${run.config.docs.join(", ")}`,
