@@ -50,7 +50,7 @@ Deno.test("a later wave is audited from its own head, odd names merge, and the c
 });
 
 Deno.test("two green jobs cannot make a red branch, by a check or by a gate", async () => {
-  const gate = { name: "few", command: "! test -e src/a -a -e src/c && ! test -e src/d" };
+  const gate = { name: "few", command: "! ls src | xargs | grep -E 'a.c|d'" };
   using bench = await Workbench.with(
     { ...checksFor("bcd"), a: item("test -e src/a -a ! -e src/b") },
     { ...FILES, "dualring.jsonc": JSON.stringify({ gates: { custom: [gate] } }) },
