@@ -3,7 +3,7 @@ import { changesBetween, touchedPaths } from "../../git/diff.ts";
 import { listTree } from "../../git/objects.ts";
 import { excusesInCommits } from "../../loop/excuses.ts";
 import { writeAtomic } from "../../system/files.ts";
-import { makeCommit, requireBranch, treeWith } from "../branch.ts";
+import { requireBranch, treeWith } from "../branch.ts";
 import { gradeAll } from "../checks/grade-all.ts";
 import { checkPath, checksFolder, issuesFolder, specPath, worktreeOf } from "../layout.ts";
 import { inScratch } from "../merge/preflight.ts";
@@ -38,12 +38,12 @@ export async function closingTest(run: Run): Promise<Closing> {
     checksFolder(name),
     specPath(name),
   ]);
-  const tree = await treeWith(
+  const base = await treeWith(
     home,
     run.intake.base,
     Object.fromEntries(records.map((entry) => [entry.path, entry])),
   );
-  const base = await makeCommit(home, tree, [], `The base of ${name}`);
+
   const scratch = { path: worktreeOf(home, name, "_closing"), commit };
   const { graded, ring } = await inScratch(home, scratch, config, async (worktree) => ({
     graded: await gradeAll(worktree, checks, config),
