@@ -13,6 +13,8 @@ export interface Brief {
   mustNotTouch: string[];
   /** The names of other issues. */
   blockedBy: string[];
+  /** The dropped issues for whose dependents it stands in. */
+  replaces?: string[] | undefined;
   /** Empty if it has none. */
   taskClass: string;
   /** How much longer than usual its builder may be quiet. */
@@ -23,7 +25,7 @@ export interface Brief {
 
 const BULLET = /^\s*(?:[-*+•]|\d+[.)])\s+(?:\[[ xX]\]\s+)?/;
 const LABEL =
-  /^[\s#>*_]*(may[\s_-]touch|must[\s_-]not[\s_-]touch|blocked[\s_-]by|class|duration)[\s*_]*(?:[:：][*_]*(?=\s|$)|[:：]|#*$)(.*)/i;
+  /^[\s#>*_]*(may[\s_-]touch|must[\s_-]not[\s_-]touch|blocked[\s_-]by|replaces|class|duration)[\s*_]*(?:[:：][*_]*(?=\s|$)|[:：]|#*$)(.*)/i;
 /** Commas part values, but not inside backticks or a glob's braces. */
 const PIECE = /(?:`[^`]*`|\{[^{}]*\}|\([^()]*\)|[^,;])+/g;
 
@@ -56,7 +58,8 @@ export function parseBrief(text: string, file: string): Brief {
   const labelOf = (row: string) => LABEL.exec(row.replace(BULLET, ""));
   for (const [at, { text: row, line, role }] of rows.entries()) {
     const [, label, inline = ""] = role === "hidden" ? [] : labelOf(row) ?? [];
-    if (!label) continue;
+    // "Replaces: the old parser" is ordinary prose in an issue.
+    if (!label || (/^replaces$/i.test(label) && label !== "REPLACES")) continue;
     const parts = inline.trim() ? [inline] : [];
     for (const { text: below, role } of rows.slice(at + 1)) {
       // A list may be loose, but one that stands apart from an inline value is another list.
@@ -82,6 +85,7 @@ export function parseBrief(text: string, file: string): Brief {
       if (outside) throw fault(`${outside} is not a path from the repository's root`);
       return values;
     });
+  const names = (key: string) => list(key).map((name) => name.replace(/\.md$/, ""));
   const first = (key: string) => found.find((entry) => entry.key === key)?.parts[0]?.trim();
   const mayTouch = list("may-touch");
   if (mayTouch.length === 0) {
@@ -93,7 +97,8 @@ export function parseBrief(text: string, file: string): Brief {
     title: unquoted(fields.get("title")?.value ?? "") || heading?.section,
     mayTouch,
     mustNotTouch: list("must-not-touch"),
-    blockedBy: list("blocked-by").map((name) => name.replace(/\.md$/, "")),
+    blockedBy: names("blocked-by"),
+    ...first("replaces") !== undefined && { replaces: names("replaces") },
     taskClass: first("class")?.replaceAll("`", "") ?? "",
     minutes: Number(amount) * ({ h: 60, s: 1 / 60 }[unit.toLowerCase()] ?? 1),
     body: [

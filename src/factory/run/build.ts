@@ -191,7 +191,7 @@ export class Build {
       );
       if (!lost) continue;
       const evidence = [
-        `its blocker ${lost.slug} was dropped. An answer builds it at once, so if a replacement is coming, first advance with --keep-going until that has merged`,
+        `its blocker ${lost.slug} was dropped. An answer builds it without that, but after any draft with the line REPLACES: ${lost.slug}`,
       ];
       const hold = { reason: "BLOCKED", evidence } as const;
       recordFor(this.run, issue, { type: "issue", slug: issue.slug, set: { phase: "held", hold } });

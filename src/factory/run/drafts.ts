@@ -74,7 +74,9 @@ export function readDrafts(root: string, run: string, filed: readonly string[], 
   if (twin) throw badInput(`two issues are named ${twin}`, "rename one");
   const orphan = checked && checks.find((path) => !names.includes(nameOf(path)));
   if (orphan) throw badInput(`${orphan} belongs to no issue`, "write its issue, or delete it");
-  for (const { slug, blockedBy } of drafts) {
+  for (const { slug, blockedBy, replaces } of drafts) {
+    const unfiled = replaces?.find((name) => !filed.includes(name));
+    if (unfiled) throw badInput(`${slug} replaces ${unfiled}, which was never filed`, "correct it");
     const unknown = blockedBy.find((name) => !names.includes(name));
     if (!unknown) continue;
     throw badInput(`${slug} is blocked by ${unknown}, which is no issue`, "name it as its file is");

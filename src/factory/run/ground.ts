@@ -48,7 +48,7 @@ function sortChildren(run: Run, board: Board, frozen: ReadonlySet<string>) {
     if (!slug) return "it has no slice marker";
     if ((numbers.get(slug) ?? number) !== number) return `#${numbers.get(slug)} is ${slug} already`;
     if (!run.fast && !frozen.has(checkPath(run.name, slug))) return "it has no frozen check";
-    const { mayTouch, mustNotTouch, taskClass, minutes, blockedBy: named } = parseBrief(
+    const { mayTouch, mustNotTouch, taskClass, minutes, replaces, blockedBy: named } = parseBrief(
       `#\n${issue.body}`,
       `#${number}`,
     );
@@ -68,6 +68,7 @@ function sortChildren(run: Run, board: Board, frozen: ReadonlySet<string>) {
       number,
       title: oneLine(title),
       blockedBy,
+      replaces,
       mayTouch,
       mustNotTouch,
       taskClass,

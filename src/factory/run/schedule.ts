@@ -13,10 +13,19 @@ const PROGRESS: Record<IssueState["phase"], Progress> = {
 
 /** The issues that can start now, side by side, and those that wait, with their blockers. */
 export function schedule({ issues }: RunState) {
+  const standingFor = (number: number): number[] => {
+    const lost = issues.find((one) => one.number === number && one.phase === "dropped");
+    const heirs = issues.filter((one) =>
+      lost && one.number > number && one.replaces?.includes(lost.slug)
+    );
+    return heirs.length > 0 ? heirs.flatMap((one) => standingFor(one.number)) : [number];
+  };
   const nodes = issues.map((issue) => ({
     issue,
     id: `${issue.number}`,
-    dependsOn: issue.blockedBy.filter((number) => !issue.without.includes(number)).map(String),
+    dependsOn: issue.blockedBy.flatMap(standingFor).filter((number) =>
+      number !== issue.number && !issue.without.includes(number)
+    ).map(String),
     files: [...issue.mayTouch, ...issue.allowed],
   }));
   const { ready, waiting } = frontier(nodes, ({ issue }) => PROGRESS[issue.phase]);

@@ -42,6 +42,8 @@ export interface Listing {
   title: string;
   /** Issue numbers. */
   blockedBy: number[];
+  /** The names of dropped issues whose dependents wait for this one instead. */
+  replaces?: string[] | undefined;
   mayTouch: string[];
   mustNotTouch: string[];
   taskClass: string;

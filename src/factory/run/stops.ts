@@ -50,7 +50,10 @@ function choicesFor(
 ): [decision: string, why: string][] {
   const retry: [string, string] = ["retry", "the diagnosis that the next builder needs"];
   const finished: [string, string] = ["finished", "what you finished in its worktree"];
-  const drop: [string, string] = ["drop", "the reason; then draft its replacement"];
+  const drop: [string, string] = [
+    "drop",
+    "the reason; then draft its replacement, with a REPLACES line",
+  ];
   if (reason === "PHASE0") {
     return [["accept", "what follows from it"], ["reject", "why it is wrong"], [
       "modify",
