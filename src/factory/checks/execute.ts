@@ -38,6 +38,7 @@ export interface ItemResult extends RunItem {
 export interface ItemSetting {
   shell: readonly string[];
   cwd: string;
+  env: Record<string, string>;
   maxLines: number;
   /** 0 for no limit. */
   timeoutSeconds: number;
@@ -50,7 +51,7 @@ export function startItem(item: RunItem, setting: ItemSetting) {
   const soFar = () => [...stdout.excerpt().lines, ...stderr.excerpt().lines];
   const result = run([...setting.shell, item.command], {
     cwd: setting.cwd,
-    env: { [NESTED]: "1" },
+    env: { ...setting.env, [NESTED]: "1" },
     maxBytes: Infinity,
     timeoutMs: setting.timeoutSeconds * 1000,
     onStdout: stdout.take,

@@ -35,6 +35,13 @@ export async function frozenTests(repo: Repo, check: Check, base: string): Promi
   return dependenciesOf(check, (await listTree(repo, base)).map((entry) => entry.path));
 }
 
+export async function testsByCheck(repo: Repo, run: string, freeze: string) {
+  const record: { tests?: Record<string, string[]> } = JSON.parse(
+    await readFromTree(repo, freeze, freezeRecordPath(run)) ?? "{}",
+  );
+  return record.tests ?? {};
+}
+
 /** The tests that a freeze pins for any of a run's checks, so that no job weakens another's. */
 export async function testsOfRun(
   repo: Repo,
@@ -42,10 +49,7 @@ export async function testsOfRun(
   freeze: string,
   retired: readonly string[] = [],
 ): Promise<string[]> {
-  const record: { tests?: Record<string, string[]> } = JSON.parse(
-    await readFromTree(repo, freeze, freezeRecordPath(run)) ?? "{}",
-  );
-  return Object.entries(record.tests ?? {}).flatMap(([check, tests]) =>
+  return Object.entries(await testsByCheck(repo, run, freeze)).flatMap(([check, tests]) =>
     retired.includes(check) ? [] : tests
   );
 }

@@ -8,6 +8,7 @@ import { readDerived, remove, writeDerived } from "../../system/files.ts";
 import { safeName } from "../../system/hash.ts";
 import { VERSION } from "../../system/self.ts";
 import { oneLine, someOf } from "../../system/text.ts";
+import { watchStrays } from "../jobs/strays.ts";
 import { CHECKS } from "../layout.ts";
 import { describeFailedItem, itemEvidence, itemHeading, Log, quoted } from "./evidence.ts";
 import {
@@ -80,7 +81,14 @@ export const recordedGrade = (worktree: Repo, path: string): Grade | undefined =
 
 async function runItems(request: GradeRequest, shell: string[], evidence: Log, progress: Log) {
   const { check, workdir, maxOutputLines, timeoutSeconds, known } = request;
-  const setting: ItemSetting = { shell, cwd: workdir, maxLines: maxOutputLines, timeoutSeconds };
+  const strays = watchStrays(workdir);
+  const setting: ItemSetting = {
+    shell,
+    cwd: workdir,
+    env: strays.env,
+    maxLines: maxOutputLines,
+    timeoutSeconds,
+  };
   const results: ItemResult[] = [];
   const event = (text: string) => progress.add(`${text} at=${new Date().toISOString()}`);
   let soFar = (): string[] => [];
@@ -110,6 +118,7 @@ async function runItems(request: GradeRequest, shell: string[], evidence: Log, p
     throw error;
   } finally {
     withdraw();
+    await strays.end();
   }
   // Only now, since a check may repeat a command after another item has changed its result.
   for (const one of results) known?.set(JSON.stringify([one.command, one.exit, one.matches]), one);

@@ -16,6 +16,7 @@ import { isRunning } from "../jobs/files.ts";
 import { issuesFolder, worktreeOf } from "../layout.ts";
 import { notGreen, strayPaths, type TouchRules, uncleanEnd } from "./audit.ts";
 import { type Merged, mergesIn, trailer } from "./history.ts";
+import { maskedBlockers } from "./masked.ts";
 import { inScratch } from "./preflight.ts";
 import { excusesIn, excuseTrailers, ringSince } from "./ring.ts";
 import { cleanUp } from "./sweep.ts";
@@ -67,6 +68,7 @@ const evidenceOf = ({ ruling, remote, check }: MergeRequest, doubts: string[]): 
 async function audit(
   home: Repo,
   request: MergeRequest,
+  config: FactoryConfig,
 ): Promise<Postflight | { tree: string; lane: string; doubts: string[] }> {
   const { base, freeze, check, jobDir } = request;
   if (!exists(`${request.worktree}/.git`)) throw couldNotRun(`${request.worktree} is no worktree`);
@@ -103,13 +105,20 @@ async function audit(
   if (changes.length === 0) return { outcome: "unchanged" } satisfies Postflight;
   const ungraded = check && notGreen(worktree, check, freeze, tree);
   if (ungraded) return violation(ungraded);
-  const ring = await ringSince(worktree, base, request.remote?.excuses ?? excusesIn(worktree));
+  const excuses = request.remote?.excuses ?? excusesIn(worktree);
+  const ring = await ringSince(worktree, base, excuses);
   if (ring.blockers.length > 0) return violation(...ring.blockers.map((b) => `inner ring: ${b}`));
   if (ring.tree !== tree) return violation("the tree changed while the inner ring ran");
 
   await shareTree(worktree, tree);
   const message = [`${oneLine(request.message)} (lane)`, "", ...excuseTrailers(ring)].join("\n");
   const doubts = ring.findings.filter(({ question }) => question).map(({ rule }) => rule);
+  const masked = check && doubts.length > 0
+    ? await maskedBlockers(home, { ...request, check, tree, excuses }, config)
+    : [];
+  if (masked.length > 0) {
+    return violation(...masked.map((b) => `inner ring, without unbuilt issues' tests: ${b}`));
+  }
   return { tree, doubts, lane: await makeCommit(home, tree, [base], message) };
 }
 
@@ -147,7 +156,7 @@ async function mergeJob(
   request: MergeRequest,
   config: FactoryConfig,
 ): Promise<Postflight | { merge: string }> {
-  const work = await audit(home, request);
+  const work = await audit(home, request, config);
   if ("outcome" in work) return work;
   return await withBranch(home, request.factoryBranch, async () => {
     const head = await requireBranch(home, request.factoryBranch);
