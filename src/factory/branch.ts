@@ -23,9 +23,6 @@ export async function requireBranch(repo: Repo, branch: string): Promise<string>
   throw couldNotRun(`The branch ${branch} does not exist`, "restore it from `git reflog`");
 }
 
-export const isAncestor = async (repo: Repo, older: string, newer: string): Promise<boolean> =>
-  (await userGit(repo.root).attempt(["merge-base", "--is-ancestor", older, newer])).code === 0;
-
 /** A commit in the user's name if git knows one, else in dualring's. It moves no branch. */
 export async function makeCommit(
   repo: Repo,

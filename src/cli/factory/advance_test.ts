@@ -47,6 +47,9 @@ Deno.test("one advance takes a goal to a ready branch, through a fix wave, and l
   );
   assert.equal((await run.factory(0, "issues", "r")).stdout, "NOOPENRUN\n");
   await run.advance(0, /FINISHED/, "r");
+  assert.match((await run.factory(0, "status")).stdout, /^NO ACTIVE FACTORY RUN\nfinished: r;/);
+  const late = ["ask", "Which?", "--option", "x", "--option", "y", "--default", "x", "--why", "w"];
+  assert.match((await run.factory(1, ...late)).stderr, /is finished/);
 });
 
 Deno.test("a conflict and a blocker stop for a ruling, which reaches a fresh builder with the earlier work", async () => {

@@ -1,5 +1,5 @@
-import { isAncestor } from "../../factory/branch.ts";
 import { userGit } from "../../git/git.ts";
+import { isAncestor } from "../../git/moves.ts";
 import { findObject } from "../../git/objects.ts";
 import { findRepo } from "../../git/repo.ts";
 import { badInput } from "../../system/errors.ts";

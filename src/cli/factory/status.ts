@@ -1,9 +1,9 @@
 import { toolReaderOf } from "../../factory/agents.ts";
 import { homeOf } from "../../factory/layout.ts";
-import { activeRuns, chooseRun } from "../../factory/run/store.ts";
+import { activeRuns, chooseRun, runsIn } from "../../factory/run/store.ts";
 import { GLYPHS, type RunView, viewOf } from "../../factory/run/view.ts";
 import { builderHosts } from "../../hosts/builders.ts";
-import { oneLine } from "../../system/text.ts";
+import { oneLine, someOf } from "../../system/text.ts";
 import { command, type Output } from "../command.ts";
 import { watch } from "../watch.ts";
 
@@ -63,9 +63,11 @@ function look(name: string | undefined): Output {
   const runs = names.map((run) => viewOf(home, run, toolReaderOf(builderHosts)));
   const [only, other] = runs;
   const list = runs.map(({ run, tracking_issue }) => `RUN ${run} #${tracking_issue} ACTIVE`);
+  const finished = only ? [] : runsIn(home);
+  const hint = finished.length > 0 ? `\nfinished: ${someOf(finished)}; name one to see it` : "";
   return {
     json: { runs },
-    text: !only ? "NO ACTIVE FACTORY RUN" : other ? list.join("\n") : tree(only),
+    text: !only ? `NO ACTIVE FACTORY RUN${hint}` : other ? list.join("\n") : tree(only),
   };
 }
 

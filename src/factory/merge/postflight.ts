@@ -1,6 +1,7 @@
 import type { FactoryConfig } from "../../config/sections/factory.ts";
 import { changesBetween, touchedPaths } from "../../git/diff.ts";
 import { fields, userGit } from "../../git/git.ts";
+import { isAncestor } from "../../git/moves.ts";
 import { readFromTree } from "../../git/objects.ts";
 import { findRepo, type Repo } from "../../git/repo.ts";
 import { workingTree } from "../../git/tree.ts";
@@ -9,7 +10,7 @@ import type { Excuses } from "../../loop/excuses.ts";
 import { couldNotRun } from "../../system/errors.ts";
 import { exists } from "../../system/files.ts";
 import { oneLine, someOf } from "../../system/text.ts";
-import { isAncestor, makeCommit, moveBranch, push, requireBranch, withBranch } from "../branch.ts";
+import { makeCommit, moveBranch, push, requireBranch, withBranch } from "../branch.ts";
 import { frozenCheck, frozenTests, testsOfRun } from "../checks/frozen.ts";
 import { gradeAll } from "../checks/grade-all.ts";
 import { isRunning } from "../jobs/files.ts";

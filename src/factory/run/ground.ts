@@ -1,10 +1,11 @@
 import { changesBetween, touchedPaths } from "../../git/diff.ts";
 import { fields, userGit } from "../../git/git.ts";
+import { isAncestor } from "../../git/moves.ts";
 import { findObject, listTree } from "../../git/objects.ts";
 import { messageOf } from "../../system/errors.ts";
 import { pathMatcher } from "../../system/globs.ts";
 import { oneLine, someOf } from "../../system/text.ts";
-import { isAncestor, requireBranch } from "../branch.ts";
+import { requireBranch } from "../branch.ts";
 import { freezeRecordPath } from "../checks/frozen.ts";
 import { checkPath, checksFolder, issuesFolder, specPath } from "../layout.ts";
 import { mergesIn } from "../merge/history.ts";

@@ -72,6 +72,7 @@ export const askingsIn = (text: string): Asking[] =>
 /** Records the questions that have not been asked before. */
 export function ask(run: Run, askings: readonly Asking[]): RunState {
   return run.journal.update((state, add) => {
+    if (state.stages.finish.state === "done") throw refused(`The run ${run.name} is finished`);
     for (const asking of askings) {
       if (state.questions.some(({ question }) => question === asking.question)) continue;
       add({ type: "asked", question: { ...asking, id: `q${state.questions.length + 1}` } });
