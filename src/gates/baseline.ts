@@ -1,8 +1,9 @@
 import { basename } from "pathe";
 import { type Draft, gateResult, judged, toFindings } from "../findings/finding.ts";
 import type { GateResult } from "../findings/schema.ts";
-import { touchedPaths } from "../git/diff.ts";
+import { type Change, touchedPaths } from "../git/diff.ts";
 import { overlayTree } from "../git/objects.ts";
+import { CONFIG_FILE } from "../git/repo.ts";
 import { couldNotRun } from "../system/errors.ts";
 import { keyOf } from "../system/hash.ts";
 import { mapFew } from "../system/slots.ts";
@@ -58,10 +59,14 @@ async function oldIssues(bench: Bench, job: Job, tree: string | undefined): Prom
     });
     return found.flat();
   }
+  const isNewGate = bench.changes.some(({ path }) => path === CONFIG_FILE);
+  const measuresOld = ({ status }: Change) =>
+    tool.kind === "custom"
+      ? status === "added" && isNewGate
+      : status === "added" || tool.kind !== "types";
   const rules = touchedPaths(
-    bench.changes.filter(({ status, path }) =>
-      tool.configs?.includes(basename(path)) &&
-      (status === "added" || (tool.kind !== "types" && tool.kind !== "custom"))
+    bench.changes.filter((change) =>
+      tool.configs?.includes(basename(change.path)) && measuresOld(change)
     ),
   );
   const old = tree ? await overlayTree(bench.repo, bench.base, tree, rules) : bench.base;

@@ -67,6 +67,11 @@ async function readReport(gate: CustomGate, text: string) {
 async function examineWith(gate: CustomGate, call: Call): Promise<Issue[]> {
   const takesFiles = String(gate.command).includes("{files}");
   if (takesFiles && call.files.length === 0) return [];
+  const isNew = (path: string) =>
+    exists(resolve(call.worktree, path)) && !exists(resolve(call.root, path));
+  const lacking = scriptsOf(gate).filter(isFileName).find(isNew);
+  // Failing for want of its script would excuse every failure of the change.
+  if (lacking) throw couldNotRun(`it has no ${lacking}`);
   const report = gate.report ? resolve(call.cwd, gate.report) : join(call.temp, "report");
   const stale = signature(report);
   const output = await call.exec([], { program: argvOf(gate, call.files, report) });
@@ -88,6 +93,17 @@ async function examineWith(gate: CustomGate, call: Call): Promise<Issue[]> {
   throw noReport(`${gate.name} gave no ${gate.format} report that explains its result. It`, output);
 }
 
+const INTERPRETER = /^((ba|z|da)?sh|python[\d.]*|node|deno|bun|ruby|perl|run)$/;
+
+/** The files that a command runs. One that it only reads is what it judges, not how. */
+function scriptsOf({ command }: CustomGate): string[] {
+  const steps = [command].flat().join(" ").split(/[;&|(\n]+/);
+  return steps.flatMap((step) => {
+    const words = step.split(/[\s"']+/).filter((word) => word && !/^(-|!$|\w+=)/.test(word));
+    return words.filter((word) => !INTERPRETER.test(word)).slice(0, 1);
+  });
+}
+
 const toolOf = (gate: CustomGate): Tool => ({
   name: gate.name,
   kind: "custom",
@@ -96,9 +112,7 @@ const toolOf = (gate: CustomGate): Tool => ({
   adopted: () => ({ why: "defined in dualring.jsonc" }),
   program: () => [],
   install: `install what the command of ${gate.name} in dualring.jsonc starts`,
-  configs: [gate.command].flat().flatMap((text) => text.split(/[\s"']+/)).map((word) =>
-    basename(word)
-  ),
+  configs: scriptsOf(gate).map((path) => basename(path)),
   advisory: gate.advisory,
   timeoutSeconds: gate.timeoutSeconds,
   examine: (call) => examineWith(gate, call),
