@@ -1,3 +1,4 @@
+import { pause } from "../system/pause.ts";
 import type { Output } from "./command.ts";
 import { printRaw, printText } from "./print.ts";
 
@@ -9,7 +10,7 @@ export async function watch(
   json: boolean,
   everyMs = 1000,
 ): Promise<never> {
-  for (let shown = "";; await new Promise((resolve) => setTimeout(resolve, everyMs))) {
+  for (let shown = "";; await pause(everyMs)) {
     const output = await look();
     const text = json ? JSON.stringify(output.json) : output.text ?? "";
     if (text === shown) continue;

@@ -15,6 +15,9 @@ function syntaxOf(text: string, file: string) {
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (!errors[0]) return root;
+  if (text.includes("\0")) {
+    throw badInput(`${file}:1: it is not UTF-8 text`, `save ${file} as UTF-8`);
+  }
   const what = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, " $&").toLowerCase();
   const line = lineAt(text, errors[0].offset);
   throw badInput(`${file}:${line}: not valid JSON: ${what}`, `correct line ${line} of ${file}`);

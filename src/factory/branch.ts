@@ -1,9 +1,10 @@
 import { join } from "pathe";
-import { asFields, OWN_IDENTITY, storeFolder, userGit } from "../git/git.ts";
+import { OWN_IDENTITY, userGit } from "../git/git.ts";
+import { type Entry, withEntries } from "../git/objects.ts";
 import type { Repo } from "../git/repo.ts";
 import { branchHead, listWorktrees } from "../git/worktrees.ts";
 import { badInput, couldNotRun } from "../system/errors.ts";
-import { exists, remove } from "../system/files.ts";
+import { exists } from "../system/files.ts";
 import { safeName } from "../system/hash.ts";
 import { withLock } from "../system/lock.ts";
 import { oneLine } from "../system/text.ts";
@@ -39,21 +40,14 @@ export async function makeCommit(
 /** The tree of a commit with some files added or replaced. No checkout or index is touched. */
 export async function treeWith(repo: Repo, commit: string, files: Contents): Promise<string> {
   const git = userGit(repo.root);
-  const env = { GIT_INDEX_FILE: join(storeFolder(repo), `index-${crypto.randomUUID()}`) };
-  try {
-    const rows: string[] = [];
-    for (const [path, content] of Object.entries(files)) {
-      const { mode, id } = typeof content === "string"
-        ? { mode: "100644", id: await git(["hash-object", "-w", "--stdin"], { stdin: content }) }
-        : content;
-      rows.push(`${mode} ${id}\t${path}`);
-    }
-    await git(["read-tree", commit], { env });
-    await git(["update-index", "--replace", "-z", "--index-info"], { env, stdin: asFields(rows) });
-    return await git(["write-tree"], { env });
-  } finally {
-    remove(env.GIT_INDEX_FILE);
+  const entries: Entry[] = [];
+  for (const [path, content] of Object.entries(files)) {
+    const blob = typeof content === "string"
+      ? { mode: "100644", id: await git(["hash-object", "-w", "--stdin"], { stdin: content }) }
+      : content;
+    entries.push({ ...blob, path });
   }
+  return await withEntries(repo, commit, entries, git);
 }
 
 /** Moves a branch forward in one step. Where someone has it checked out, their files follow. */

@@ -3,7 +3,7 @@ import { badInput, couldNotRun } from "../system/errors.ts";
 import { decode } from "../system/files.ts";
 import { withTempFolder } from "../system/temp.ts";
 import { shellWord } from "../system/text.ts";
-import { asFields, fields, storeFolder, treeGit } from "./git.ts";
+import { asFields, fields, type Git, storeFolder, treeGit } from "./git.ts";
 import type { Repo } from "./repo.ts";
 
 export interface Entry {
@@ -65,22 +65,27 @@ export function withScratchIndex<T>(
   repo: Repo,
   tree: string,
   step: (env: Record<string, string>) => Promise<T>,
+  git: Git = treeGit(repo),
 ): Promise<T> {
   return withTempFolder(async (folder) => {
     const env = { GIT_INDEX_FILE: join(folder, "index") };
-    await treeGit(repo)(["read-tree", tree], { env });
+    await git(["read-tree", tree], { env });
     return await step(env);
   }, storeFolder(repo));
 }
 
 /** The tree `onto` with these entries put in. The mode `0` takes a path out. */
-export function withEntries(repo: Repo, onto: string, entries: readonly Entry[]): Promise<string> {
-  const git = treeGit(repo);
+export function withEntries(
+  repo: Repo,
+  onto: string,
+  entries: readonly Entry[],
+  git: Git = treeGit(repo),
+): Promise<string> {
   const stdin = asFields(entries.map(({ mode, id, path }) => `${mode} ${id}\t${path}`));
   return withScratchIndex(repo, onto, async (env) => {
     await git(["update-index", "--replace", "-z", "--index-info"], { env, stdin });
     return await git(["write-tree"], { env });
-  });
+  }, git);
 }
 
 /** The tree `onto`, with the given files as `source` has them, or lacks them. */

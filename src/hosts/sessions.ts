@@ -5,6 +5,7 @@ import type { Repo } from "../git/repo.ts";
 import { armedAround } from "../hooks/armed.ts";
 import type { HookEvent } from "../hooks/event.ts";
 import { exists, listDirectory, readText, remove, stat } from "../system/files.ts";
+import { pause } from "../system/pause.ts";
 import type { HookSource, HostName } from "./hook-adapters.ts";
 
 const KEPT_MS = 14 * 24 * 3600_000;
@@ -65,7 +66,7 @@ export async function takesPart(
   const covered = () => marks.some((mark) => readText(mark) === "live");
   if (event.moment === "session" && better.some((other) => isWired(repo, other))) {
     for (const until = Date.now() + WAIT_MS; !covered() && Date.now() < until;) {
-      await new Promise((resolve) => setTimeout(resolve, 10));
+      await pause(10);
     }
   }
   return !covered();

@@ -1,3 +1,5 @@
+import { pause } from "./pause.ts";
+
 const POLL_MS = 25;
 
 export interface LockOptions {
@@ -30,7 +32,7 @@ export async function withLock<T>(
     for (let tries = 0; !file.tryLockSync(true); tries++) {
       if (tries === 0) onWait?.();
       signal?.throwIfAborted();
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      await pause(POLL_MS);
     }
     return await step();
   } finally {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { waitFor } from "../factory/pause.ts";
+import { waitFor } from "../system/pause.ts";
 import { type Called, DUALRING, type Files, Sandbox } from "./sandbox.ts";
 
 /** Waits for something that another process is about to do. */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { pause } from "../../factory/pause.ts";
 import { exists, readText } from "../../system/files.ts";
+import { pause } from "../../system/pause.ts";
 import { PROJECT, Sandbox } from "../../testing/sandbox.ts";
 import { eventually, lives, untilExists } from "../../testing/workbench.ts";
 

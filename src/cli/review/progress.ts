@@ -5,6 +5,7 @@ import { describeProgress, findJournal, progressStatus } from "../../review/prog
 import { appendProgress, runsFolder } from "../../review/progress.ts";
 import { badInput } from "../../system/errors.ts";
 import { exists } from "../../system/files.ts";
+import { pause } from "../../system/pause.ts";
 import { oneLine } from "../../system/text.ts";
 import { command, group } from "../command.ts";
 import { note } from "../print.ts";
@@ -71,7 +72,7 @@ const status = command({
       const picture = describeProgress({ ...now, age_s: 0 });
       if (picture !== shown) note(describeProgress(now));
       shown = picture;
-      await new Promise((wake) => setTimeout(wake, seconds * 1000));
+      await pause(seconds * 1000);
     }
   },
 });

@@ -2,6 +2,7 @@ import { join } from "pathe";
 import type { Repo } from "../../git/repo.ts";
 import { deleteMergedBranch, removeWorktree } from "../../git/worktrees.ts";
 import { writeAtomic } from "../../system/files.ts";
+import { waitFor } from "../../system/pause.ts";
 import type { Route } from "../agents.ts";
 import { assign } from "../assignment.ts";
 import {
@@ -15,7 +16,6 @@ import {
   worktreeOf,
 } from "../layout.ts";
 import { preflight } from "../merge/preflight.ts";
-import { waitFor } from "../pause.ts";
 import { startAgent, type Workshop } from "./agent.ts";
 import { readExit, readMeta } from "./files.ts";
 

@@ -1,8 +1,8 @@
 import { badInput, couldNotRun } from "../../system/errors.ts";
 import { writeAtomic, writeDerived } from "../../system/files.ts";
 import { signalProcess } from "../../system/kill.ts";
+import { waitFor } from "../../system/pause.ts";
 import { run } from "../../system/process.ts";
-import { waitFor } from "../pause.ts";
 import type { JobExit, JobMeta } from "../schema.ts";
 import { JOB_VARIABLE, jobFiles, readExit, readMeta, wrapperLives } from "./files.ts";
 import { GRACE_MS } from "./wrapper.ts";

@@ -1,8 +1,8 @@
 import { join } from "pathe";
 import { fields, userGit } from "../../git/git.ts";
 import { exists, lstat, stat } from "../../system/files.ts";
+import { pause } from "../../system/pause.ts";
 import type { ToolReader } from "../agents.ts";
-import { pause } from "../pause.ts";
 import { type Activity, activityOf } from "./activity.ts";
 import { diagnose, EVIDENCE, type Evidence, type Facts } from "./diagnose.ts";
 import { jobFiles, readExit, readMeta, wrapperLives } from "./files.ts";

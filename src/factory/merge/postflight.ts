@@ -1,6 +1,7 @@
 import type { FactoryConfig } from "../../config/sections/factory.ts";
 import { changesBetween, touchedPaths } from "../../git/diff.ts";
-import { fields, userGit } from "../../git/git.ts";
+import { userGit } from "../../git/git.ts";
+import { mergeCommits } from "../../git/merge-trees.ts";
 import { isAncestor } from "../../git/moves.ts";
 import { readFromTree } from "../../git/objects.ts";
 import { findRepo, type Repo } from "../../git/repo.ts";
@@ -163,19 +164,8 @@ async function mergeJob(
     const head = await requireBranch(home, request.factoryBranch);
     const raced = await mergeOf(home, request);
     if (raced) return { merge: raced.commit };
-    const result = await userGit(home.root)
-      .attempt([
-        "merge-tree",
-        "--write-tree",
-        "-z",
-        "--name-only",
-        "--no-messages",
-        head,
-        work.lane,
-      ]);
-    const [tree = "", ...paths] = fields(result.stdout);
-    if (result.code === 1 && tree) return { outcome: "conflict", paths } satisfies Postflight;
-    if (result.code !== 0) throw couldNotRun(`git merge-tree failed: ${oneLine(result.stderr)}`);
+    const { tree, conflicts: paths } = await mergeCommits(userGit(home.root), [head, work.lane]);
+    if (paths.length > 0) return { outcome: "conflict", paths } satisfies Postflight;
     const message = [
       `${request.message.trim()}\n`,
       ...trailer("Job", request.jobBranch),

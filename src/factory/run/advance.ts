@@ -1,8 +1,8 @@
 import { couldNotRun, describeFailure, Failure } from "../../system/errors.ts";
 import { exists } from "../../system/files.ts";
 import { isLocked, withLock } from "../../system/lock.ts";
+import { pause, waitFor } from "../../system/pause.ts";
 import { lines } from "../../system/text.ts";
-import { pause, waitFor } from "../pause.ts";
 import { canary } from "../stages/canary.ts";
 import { closingTest } from "../stages/closing.ts";
 import { fileFastReview, finalReviewStage } from "../stages/final-review.ts";

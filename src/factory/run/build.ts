@@ -1,10 +1,10 @@
+import { pause } from "../../system/pause.ts";
 import { requireBranch } from "../branch.ts";
 import { lastWords } from "../jobs/agent.ts";
 import { hasStarted, startBuilder } from "../jobs/commission.ts";
 import { describeEvidence, type Evidence, isStuck } from "../jobs/diagnose.ts";
 import { SWEEP_MS, type Watchdog } from "../jobs/watchdog.ts";
 import { jobDirOf, jobName } from "../layout.ts";
-import { pause } from "../pause.ts";
 import { collect } from "../remote/collect.ts";
 import { sendBatch } from "../remote/dispatch.ts";
 import { describeRoute } from "../routing.ts";

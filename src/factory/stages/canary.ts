@@ -1,5 +1,6 @@
 import { userGit } from "../../git/git.ts";
 import { safeName } from "../../system/hash.ts";
+import { waitFor } from "../../system/pause.ts";
 import { oneLine } from "../../system/text.ts";
 import type { Route } from "../agents.ts";
 import { makeCommit } from "../branch.ts";
@@ -9,7 +10,6 @@ import { isRunning, readExit } from "../jobs/files.ts";
 import { killJob } from "../jobs/kill.ts";
 import { jobDirOf, worktreeOf } from "../layout.ts";
 import { inScratch } from "../merge/preflight.ts";
-import { waitFor } from "../pause.ts";
 import { describeRoute, resolveRole, substitutesFor } from "../routing.ts";
 import { ruling, WHOLE_RUN } from "../run/mirror.ts";
 import { hardStop } from "../run/rule.ts";

@@ -1,4 +1,5 @@
 import { userGit } from "../../git/git.ts";
+import { mergeCommits } from "../../git/merge-trees.ts";
 import { blocks, section } from "../../review/quote.ts";
 import { readText, writeAtomic } from "../../system/files.ts";
 import { shellCommand } from "../../system/text.ts";
@@ -22,13 +23,11 @@ async function howToMerge(run: Run): Promise<string> {
   const { baseBranch } = run.intake;
   const merge = shellCommand(["git", "merge", "--no-ff", run.branch]);
   if (!baseBranch) return `\`${merge}\``;
-  const trial = await userGit(run.home.root).attempt([
-    "merge-tree",
-    "--write-tree",
-    baseBranch,
-    run.branch,
-  ]);
-  const warning = trial.code === 1 && trial.stdout
+  // The base branch may be gone by now, which takes nothing from the advice.
+  const trial = await mergeCommits(userGit(run.home.root), [baseBranch, run.branch]).catch(() =>
+    undefined
+  );
+  const warning = trial?.conflicts.length
     ? ` ${baseBranch} has moved, and this will conflict.`
     : "";
   return `\`${shellCommand(["git", "switch", baseBranch])} && ${merge}\`${warning}`;
