@@ -53,16 +53,23 @@ import * as buffer from "node:buffer";
 process.getBuiltinModule = (id) => id.endsWith("buffer") ? buffer : process;
 globalThis.process = process;
 Object.defineProperty(Deno, "build", { value: { ...Deno.build, standalone: true } });
-Deno.FsFile.prototype.tryLockSync = function (exclusive) { return this.lockSync(exclusive), true; };
+const open = Deno.openSync;
+Deno.openSync = (path, options) => Object.assign(open(path, options), { tryLockSync(exclusive) {
+  const args = ["-n", exclusive ? "-x" : "-s", path, "true"];
+  return new Deno.Command("flock", { args }).outputSync().success && (this.lockSync(exclusive), true);
+} });
 Promise.withResolvers ??= () => { const all = {}; all.promise = new Promise((resolve, reject) => Object.assign(all, { resolve, reject })); return all; };
 Deno.errors.NotADirectory ??= class {};
+URL.parse = (text) => URL.canParse(text) ? new URL(text) : null;
 await import("./main.js");
 `;
 
 Deno.test("a single executable runs the main job with no Deno and no checkout", async () => {
   using box = new Sandbox();
   const deno = join(await condaBin("deno=1.41.0"), "deno");
-  await box.sh('cp "$LIB"/*.js .', { env: { LIB: join(PROJECT, "dist/lib") } });
+  box.write({ "util.js": 'export * from "node:util";\nexport const parseEnv = () => ({});\n' });
+  const copy = `for f in "$LIB"/*.js; do sed 's,"node:util","./util.js",' "$f" > "\${f##*/}"; done`;
+  await box.sh(copy, { env: { LIB: join(PROJECT, "dist/lib") } });
   const flags = [...compileFlags(box.root), "--unstable-fs", "--output", "../dualring"];
   box.write({ "entry.js": OLD_RUNTIME });
   await installStep([deno, ...flags, "entry.js"], {
@@ -70,8 +77,7 @@ Deno.test("a single executable runs the main job with no Deno and no checkout", 
     env: { DENORT_BIN: deno, DENO_DIR: join(box.folder, "deno") },
   });
   remove(box.root);
-  // That runtime has no dotenv parser, which `review` loads.
-  await runMainJob(join(box.folder, "dualring"), "loop-state record-outer --verdict pass");
+  await runMainJob(join(box.folder, "dualring"));
 });
 
 /** Serves a release whose program is a stand-in that starts the build. */

@@ -59,24 +59,26 @@ const PARTS: Record<string, () => Promise<Record<string, Row[]>>> = {
     "100,000 events": await on(syntheticBed(100, 100_000), hooks),
     "5,000 files": await on(syntheticBed(5000, 10), hooks),
     "50,000 files": await on(syntheticBed(50_000, 10), hooks),
-    "both": await on(syntheticBed(50_000, 100_000), hooks),
   }),
-  others: async () => ({
+  peers: async () => ({
     "Measured": [
       ...await on(syntheticBed(100, 10), (bed) => measurePeers(bed, ROUNDS)),
       ...await on(syntheticBed(100, 10), measureWords),
-      ...await measureChecks(Math.ceil(ROUNDS / 3)),
-      ...await grading(),
     ],
   }),
-  limits: async () => ({ "Measured": await measureLimits() }),
+  checks: async () => ({ "Measured": await measureChecks(Math.ceil(ROUNDS / 4)) }),
+  grading: async () => ({ "Measured": await grading() }),
   commands: async () => ({
     "Small": await on(syntheticBed(100, 10), (bed) => measureCommands(bed, 10)),
     "Large": await on(syntheticBed(50_000, 100_000), (bed) => measureCommands(bed, 1000)),
   }),
 };
 
-for (const name of Deno.args.length > 0 ? Deno.args : ["sizes", "others", "commands"]) {
+for (
+  const name of Deno.args.length > 0
+    ? Deno.args
+    : ["sizes", "peers", "checks", "grading", "commands"]
+) {
   const part = clones.includes(name)
     ? async () => ({ [name]: await on(clonedBed(name), hooks) })
     : PARTS[name];

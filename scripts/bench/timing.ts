@@ -43,7 +43,7 @@ export async function race<Name extends string>(
 ): Promise<Record<Name, number>> {
   const entries = Object.entries<Subject>(subjects);
   const times = entries.map((): number[] => []);
-  for (let round = -2; round < rounds; round++) {
+  for (let round = -1; round < rounds; round++) {
     for (const [at, [, subject]] of entries.entries()) {
       const ms = await timeOnce(box, subject);
       if (round >= 0) times[at]?.push(ms);

@@ -5,7 +5,7 @@ import { sample } from "./sample.ts";
 import { StandIn } from "./reviewer.ts";
 
 /** Takes a task from `arm` to `done` with an installed command, and no Deno on PATH. */
-export async function runMainJob(command: string, review = "review"): Promise<void> {
+export async function runMainJob(command: string): Promise<void> {
   using box = await sample();
   for (const name of ["deno", "dualring"]) remove(join(box.bin, name));
   Deno.symlinkSync(command, join(box.bin, "dualring"));
@@ -26,7 +26,7 @@ export async function runMainJob(command: string, review = "review"): Promise<vo
   assert.match(await hook("PostToolUse", write("a.txt")), /BAD is not allowed/);
   assert.match(await hook("Stop"), /"block"/);
   box.write({ "a.txt": "two\n" });
-  assert.match(await box.sh(`dualring check; dualring ${review}; dualring done`), /t converged/);
+  assert.match(await box.sh("dualring check; dualring review; dualring done"), /t converged/);
   assert.equal(await hook("Stop"), "");
   assert.match(await box.sh("dualring blueprint new x"), /blueprint/);
 }

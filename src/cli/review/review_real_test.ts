@@ -13,7 +13,8 @@ for (const host of ["claude", "codex"] as const) {
     box.write({ "a.txt": "2\n" });
     model.script = ({ schema }) => ({ answer: plainest(schema) });
     const { json } = await box.expect(1, "review", "--via", host, "--json");
-    assert.deepEqual(json.rulings.map(({ acceptable }) => acceptable), [false]);
+    // One ruling is on the open blocker, and one on the criterion that has no test.
+    assert.deepEqual(json.rulings.map(({ acceptable }) => acceptable), [false, false]);
     assert.deepEqual(Object.keys(plainest(model.requests[1].schema).criteria), ["UC-1", "AC-1"]);
     assert.equal(model.requests.length, 2);
     await box.expect(0, "doc-review", "a.txt", "--via", host, "--profile", host);
