@@ -1,8 +1,23 @@
 /** Every other command, once, on a small and a large input. */
 import { QUEUE_FILE, queueText } from "../../src/testing/blueprints.ts";
+import { ScriptedRun } from "../../src/testing/factory.ts";
 import { StandIn } from "../../src/testing/reviewer.ts";
 import { type Bed, dualring, pythonModule } from "./repositories.ts";
 import { type Row, timeOnce } from "./timing.ts";
+
+/** A run whose first builder is blocked, and whose other issues all wait for that one. */
+async function factoryStatus(count: number): Promise<Row> {
+  const issues = Object.fromEntries(
+    Array.from({ length: count }, (_, n) => [`i${n}`, n > 0 ? "i0" : "none"]),
+  );
+  using run = await ScriptedRun.start({
+    issues,
+    scripts: { i0: "report 'STATUS: BLOCKED (why?)'" },
+  });
+  await run.box.dualring("factory", "advance");
+  const status = { argv: dualring("factory", "status"), prints: new RegExp(`Build i${count - 1}`) };
+  return { what: "`factory status`, 2 or 200 issues", value: await timeOnce(run.box, status) };
+}
 
 export async function measureCommands({ box }: Bed, items: number): Promise<Row[]> {
   const rows: Row[] = [];
@@ -30,5 +45,5 @@ export async function measureCommands({ box }: Bed, items: number): Promise<Row[
   await time("`plan init`, 10 or 1,000 items", "plan", "init", "--queue-ref", QUEUE_FILE);
   await time("`plan next`", "plan", "next");
   await time("`start`", "start", "next");
-  return rows;
+  return [...rows, await factoryStatus(items / 5)];
 }

@@ -16,6 +16,14 @@ export const ruffOn = (
   ...args: string[]
 ): string[] => [box.path(".venv/bin/ruff"), ...args, "--no-cache", file];
 
+/** The floor of a hook that needs other programs: a script that starts them and does nothing else. */
+function onlyRunning({ box }: Bed, name: string, ...commands: string[][]): Subject {
+  const script = `await Promise.all(${JSON.stringify(commands)}.map(([program, ...args]) =>
+    new Deno.Command(program, { args }).output()));`;
+  box.write({ [`../${name}.js`]: script });
+  return { argv: [Deno.execPath(), "run", "--no-config", "--allow-run", `../${name}.js`] };
+}
+
 async function aroundEdits(bed: Bed, rounds: number): Promise<Row[]> {
   const { box, file } = bed;
   const [clean, faulty] = [rewriter(bed), rewriter(bed, "print(missing)\n")];
@@ -28,6 +36,7 @@ async function aroundEdits(bed: Bed, rounds: number): Promise<Row[]> {
     blocking: { ...hook(box, "PostToolUse", edit, /"block".*missing/), before: faulty },
     clean: { ...hook(box, "PostToolUse", edit), before: clean },
     lint: { argv: ruffOn(bed, "check", "--exit-zero") },
+    floor: onlyRunning(bed, "ruff", ruffOn(bed, "check"), ruffOn(bed, "format", "--check")),
   };
   const ms = await race(box, subjects, rounds);
   const peak = (subject: Subject) => peakMemory(box, box.path(".venv/bin/python"), subject);
@@ -35,6 +44,7 @@ async function aroundEdits(bed: Bed, rounds: number): Promise<Row[]> {
   return [
     { what: "E, an empty Deno script", value: ms.E },
     { what: "ruff alone", value: ms.lint },
+    { what: "A script that only runs ruff twice", value: ms.floor, goal: 1.5 * ms.E + ms.lint },
     { what: "Hook before an edit", value: ms.beforeEdit, goal: 1.35 * ms.E },
     { what: "Hook before a shell call", value: ms.beforeShell, goal: 1.35 * ms.E },
     { what: "Hook after a clean edit", value: ms.clean, goal: 1.5 * ms.E + ms.lint },
@@ -43,7 +53,8 @@ async function aroundEdits(bed: Bed, rounds: number): Promise<Row[]> {
   ];
 }
 
-async function onJudgedTree({ box }: Bed, rounds: number): Promise<Row[]> {
+async function onJudgedTree(bed: Bed, rounds: number): Promise<Row[]> {
+  const { box } = bed;
   await box.sh("dualring check; sleep 1; dualring status");
   const prompt = hook(box, "UserPromptSubmit");
   const touch = hook(box, "PostToolUse", editOf(box, "notes.none"));
@@ -58,6 +69,7 @@ async function onJudgedTree({ box }: Bed, rounds: number): Promise<Row[]> {
   const ms = await race(box, {
     E: emptyScript(box),
     git: GIT_STATUS,
+    floor: onlyRunning(bed, "git", GIT_STATUS.argv),
     stop: { ...hook(box, "Stop", {}, /dualring review/), before: newTurn },
     shell: hook(box, "PostToolUse", SHELL),
     check: { argv: dualring("check") },
@@ -69,6 +81,7 @@ async function onJudgedTree({ box }: Bed, rounds: number): Promise<Row[]> {
   const goal = 2 * ms.E + ms.git;
   return [
     { what: "`git status` alone", value: ms.git },
+    { what: "A script that only runs that", value: ms.floor, goal: 1.4 * ms.E + ms.git },
     { what: "Hook after a shell call, no change", value: ms.shell, goal: 1.4 * ms.E + ms.git },
     { what: "Stop hook, tree judged", value: ms.stop, goal },
     { what: "`check`, tree judged", value: ms.check, goal },

@@ -68,6 +68,7 @@ const PARTS: Record<string, () => Promise<Record<string, Row[]>>> = {
   }),
   checks: async () => ({ "Measured": await measureChecks(Math.ceil(ROUNDS / 4)) }),
   grading: async () => ({ "Measured": await grading() }),
+  limits: async () => ({ "Measured": await measureLimits() }),
   commands: async () => ({
     "Small": await on(syntheticBed(100, 10), (bed) => measureCommands(bed, 10)),
     "Large": await on(syntheticBed(50_000, 100_000), (bed) => measureCommands(bed, 1000)),
