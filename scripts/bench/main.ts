@@ -78,7 +78,7 @@ const PARTS: Record<string, () => Promise<Record<string, Row[]>>> = {
 for (
   const name of Deno.args.length > 0
     ? Deno.args
-    : ["sizes", "peers", "checks", "grading", "commands"]
+    : ["sizes", "peers", "checks", "grading", "commands", "limits"]
 ) {
   const part = clones.includes(name)
     ? async () => ({ [name]: await on(clonedBed(name), hooks) })

@@ -70,6 +70,21 @@ Deno.test("a break that the agent made before start is the task's, even in the s
   assert.deepEqual(await blockedFiles(box), ["b.txt"]);
 });
 
+Deno.test("start says that earlier edits are left out, and --uncommitted takes them in", async () => {
+  using box = await sample();
+  box.write({ "a.txt": "BAD\n" });
+  assert.match((await box.expect(0, "start", "t")).stdout, /not be checked or reviewed: a\.txt/);
+  await box.expect(0, "abandon");
+  assert.doesNotMatch((await box.expect(0, "start", "t", "--uncommitted")).stdout, /a\.txt/);
+  assert.deepEqual(await blockedFiles(box), ["a.txt"]);
+  await box.expect(0, "abandon");
+  const agent = await prompted(box);
+  const hidden = await agent.bash(
+    "echo BAD > b.txt; git add -A; git commit -qm b; dualring start t --uncommitted",
+  );
+  assert.equal(hidden.code, 1);
+});
+
 Deno.test("each worktree has one state, from any folder and under any name", async () => {
   using box = await sample({ "süb dir/b.txt": "b\n" }, "my répo");
   await box.sh("git worktree add -q ../second");

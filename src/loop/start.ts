@@ -4,7 +4,7 @@ import { isFrozen } from "../anchors/rule.ts";
 import { requireIntact } from "../anchors/standing.ts";
 import { loadConfig } from "../config/load.ts";
 import { isAncestor } from "../git/moves.ts";
-import { listTree } from "../git/objects.ts";
+import { listTree, treeOf } from "../git/objects.ts";
 import { type Repo, statePath } from "../git/repo.ts";
 import { createSnapshot, keepSnapshot } from "../git/snapshots.ts";
 import { badInput, refused } from "../system/errors.ts";
@@ -28,6 +28,8 @@ export interface StartOptions
   commitPolicy?: string | undefined;
   /** The tree to measure from, in place of the implicit task's base or the working tree. */
   base?: string | undefined;
+  /** Measure from HEAD, so that what was uncommitted before is part of the task. */
+  uncommitted?: boolean | undefined;
 }
 
 /** Pins a blueprint as `tree` has it. It must be there, and frozen. */
@@ -79,6 +81,12 @@ async function startingPoint(situation: Situation): Promise<Baseline> {
 export const canMoveHere = async ({ repo, now }: Situation, task: Task): Promise<boolean> =>
   !task.head || (!!now.head && await isAncestor(repo, task.head, now.head));
 
+/** The commit that `--uncommitted` measures from. In an agent's turn it could hide that turn's work. */
+function headBeforeWork({ now }: Situation, from: Baseline): string | null {
+  if (from.tree === now.tree) return now.head;
+  throw refused("--uncommitted cannot be used once an agent has changed files", "start without it");
+}
+
 /** Opens a task. It takes over an implicit one, and is refused while a started one is open. */
 export async function startTask(repo: Repo, options: StartOptions): Promise<Task> {
   const { id } = options;
@@ -96,6 +104,7 @@ export async function startTask(repo: Repo, options: StartOptions): Promise<Task
     throw alreadyOpen(earlier);
   }
   const from = await startingPoint(situation);
+  if (options.uncommitted) from.tree = await treeOf(repo, headBeforeWork(situation, from));
   from.tree = options.base ?? from.tree;
   const overrides = options.limits ?? {};
   const charter: Charter = {

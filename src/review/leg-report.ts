@@ -82,7 +82,10 @@ function remedy({ seat, run: { ending } }: Leg): string {
     return `run it again; if that fails too, check the URL and the model of ${seat.name} (${model})`;
   }
   if (ending === "not-started") {
-    return `install ${seat.host}${seat.role === "primary" ? ", or use --via" : ""}`;
+    return seat.role === "primary"
+      ? `install ${seat.host}, or use --via; or a person reviews, and runs ` +
+        "`dualring loop-state record-outer --verdict pass`"
+      : `install ${seat.host}`;
   }
   const later = ending === "quota" || ending === "overloaded";
   return later ? `run it again when ${seat.name} is available` : "run it again";
