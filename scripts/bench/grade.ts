@@ -1,6 +1,7 @@
 /** What `factory grade` costs beyond the commands that it runs. Needs `deno task build`. */
 import { DUALRING, Sandbox } from "../../src/testing/sandbox.ts";
 import { item } from "../../src/testing/workbench.ts";
+import { median, timed } from "./timing.ts";
 
 const ITEMS = 200;
 const LINES = 2_000_000;
@@ -19,14 +20,6 @@ export const GRADING_TARGETS: GradingCost = {
   matchSeconds: 1,
   matchMegabytes: 200,
 };
-
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
-
-async function timed(step: () => Promise<unknown>): Promise<number> {
-  const began = performance.now();
-  await step();
-  return performance.now() - began;
-}
 
 // An item's shell is the grader's child, so a last item can read its peak (on macOS, its size).
 const PEAK_KB = Deno.build.os === "linux"
@@ -59,13 +52,4 @@ export async function measureGrading(rounds = 5): Promise<GradingCost> {
     matchSeconds: median(times) / 1000,
     matchMegabytes: median(peaks),
   };
-}
-
-if (import.meta.main) {
-  const cost = await measureGrading();
-  for (const [name, value] of Object.entries(cost)) {
-    console.log(
-      `${name}: ${value.toFixed(2)} (target: under ${GRADING_TARGETS[name as keyof GradingCost]})`,
-    );
-  }
 }

@@ -2,6 +2,7 @@ import type { Config } from "../config/schema.ts";
 import type { Finding, Outcome } from "../findings/schema.ts";
 import type { Wiring } from "../gates/rules/wiring.ts";
 import type { Position } from "../git/tree.ts";
+import type { Stamped } from "../system/journal.ts";
 import type { Descriptor, Status, VerdictName } from "./schema.ts";
 
 export type Limits = Config["limits"];
@@ -165,3 +166,8 @@ export type LoopEvent =
     | { type: "touched"; session: string; agent?: string | undefined }
     | { type: "stop"; session: string; tree: string; answer: StopAnswer; told?: string | undefined }
   );
+
+export const ofType = <Type extends LoopEvent["type"]>(
+  events: readonly Stamped<LoopEvent>[],
+  type: Type,
+) => events.filter((event): event is Stamped<LoopEvent> & { type: Type } => event.type === type);

@@ -4,16 +4,13 @@ import { safeName } from "../system/hash.ts";
 import type { Stamped } from "../system/journal.ts";
 import { stamp } from "../system/text.ts";
 import { assess } from "./assessment.ts";
-import type { LoopEvent } from "./events.ts";
+import { type LoopEvent, ofType } from "./events.ts";
 import { topFaults } from "./faults.ts";
 import type { RunRecord } from "./schema.ts";
 import { taskEvents } from "./store.ts";
 import type { Task } from "./task.ts";
 
 type Events = readonly Stamped<LoopEvent>[];
-
-const ofType = <Type extends LoopEvent["type"]>(events: Events, type: Type) =>
-  events.filter((event): event is Stamped<LoopEvent & { type: Type }> => event.type === type);
 
 const breakersIn = (events: Events): RunRecord["breakers_fired"] =>
   events.flatMap((event) => {

@@ -2,12 +2,13 @@ import type { Finding } from "../findings/schema.ts";
 import { changesBetween, touchedPaths } from "../git/diff.ts";
 import { treeOf } from "../git/objects.ts";
 import type { CheckEvidence, Verdict } from "../loop/events.ts";
+import { ofType } from "../loop/events.ts";
 import { nextStep, statusOn } from "../loop/next.ts";
 import { runRecordOf } from "../loop/run-record.ts";
 import { sealOf } from "../loop/seal.ts";
 import type { Situation } from "../loop/situation.ts";
 import { current, type Task } from "../loop/task.ts";
-import { type Event, type History, ofType } from "./history.ts";
+import { type Event, type History } from "./history.ts";
 import type { Ring, TaskReport } from "./schema.ts";
 import { timelineOf } from "./timeline.ts";
 

@@ -8,9 +8,6 @@ import type { Stamped } from "../system/journal.ts";
 export type Event = Stamped<LoopEvent>;
 export type EventOf<Type extends Event["type"]> = Event & { type: Type };
 
-export const ofType = <Type extends Event["type"]>(events: readonly Event[], type: Type) =>
-  events.filter((event): event is EventOf<Type> => event.type === type);
-
 export interface History {
   task: Task;
   /** From its opening to its end. An implicit task that it took over is part of it. */

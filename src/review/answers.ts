@@ -71,7 +71,6 @@ export const challengeAnswerSchema = z.object({
 
 export type Reported = z.output<typeof reported>;
 export type PrimaryAnswer = z.output<typeof primaryAnswerSchema>;
-export type ChallengeAnswer = z.output<typeof challengeAnswerSchema>;
 
 /** A schema as the hosts take it: they refuse a `$schema` of a later draft. */
 export function wireSchema(schema: z.ZodType): Record<string, unknown> {
